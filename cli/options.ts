@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS } from "../shared/time.ts";
 
 export function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of 1 or more.");
@@ -18,7 +19,7 @@ export function share(text: string): number {
   return value;
 }
 
-const MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: WEEK_MS };
 
 /** "7d" or a date, as milliseconds since the epoch. */
 export function since(text: string): number {

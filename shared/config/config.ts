@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../contracts/json.ts";
 import { inputReader } from "../contracts/read-input.ts";
 import { hashOf } from "../hash.ts";
 import { InputError } from "../input-error.ts";
+import { memoized } from "../memoized.ts";
 import { type Environment, readEnvironment, type Variables } from "./environment.ts";
 import { configPath, readYaml, SHIPPED_CONFIG } from "./files.ts";
 import { pipelineHash } from "./pipeline-hash.ts";
@@ -111,7 +112,6 @@ export function loadConfig(
   const policy = readPolicy(overlay(readYaml(path), over), `${path}: `);
   const profiles = profilesOf(policy, path, ownCodes);
   const prompts = loadPrompts(folder);
-  const hashes = new Map<string, string>();
   return {
     folder,
     environment,
@@ -125,11 +125,7 @@ export function loadConfig(
         throw new InputError("invalid_request", `profile must be one of: ${[...profiles.keys()].join(", ")}.`);
       return profile;
     },
-    pipelineHash(profile) {
-      const hash = hashes.get(profile.name) ?? pipelineHash(profile, { policy, prompts, environment });
-      hashes.set(profile.name, hash);
-      return hash;
-    },
+    pipelineHash: memoized((profile: Profile) => pipelineHash(profile, { policy, prompts, environment })),
     profileOrDefault: (name = "default") => (profiles.get(name) ?? profiles.get("default")) as Profile,
     variable(name, setting) {
       const value = env[name];

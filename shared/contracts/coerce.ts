@@ -1,3 +1,4 @@
+import { memoized } from "../memoized.ts";
 import { isObject, type JsonObject, parseJson, valueAt } from "./json.ts";
 
 /**
@@ -17,24 +18,18 @@ function typeOf(value: unknown): string {
   return Array.isArray(value) ? "array" : typeof value;
 }
 
-const offered = new WeakMap<JsonObject, JsonObject[]>();
-
 /** The plain schemas that a schema offers, with local references followed. */
-function choicesOf(schema: unknown, root: JsonObject): JsonObject[] {
-  if (!isObject(schema)) return [];
-  const choices = offered.get(schema) ?? findChoices(schema, root);
-  offered.set(schema, choices);
-  return choices;
-}
+const choicesOf = (schema: unknown, root: JsonObject): JsonObject[] =>
+  isObject(schema) ? choicesIn(schema, root) : [];
 
-function findChoices(schema: JsonObject, root: JsonObject): JsonObject[] {
+const choicesIn = memoized((schema: JsonObject, root: JsonObject): JsonObject[] => {
   if (typeof schema.$ref === "string") return choicesOf(valueAt(root, schema.$ref.split("/").slice(1)), root);
   const branches = schema.anyOf ?? schema.oneOf;
   if (Array.isArray(branches) && !schema.type) return branches.flatMap((branch) => choicesOf(branch, root));
   const options = Array.isArray(schema.enum) ? schema.enum : [];
   const types: unknown[] = schema.type ? [schema.type].flat() : options.map(typeOf);
   return [...new Set(types)].map((type) => ({ ...schema, type: type === "integer" ? "number" : type }));
-}
+});
 
 /** The value as another type, or undefined when it has no such reading. */
 function convert(value: unknown, type: unknown, tolerance: Tolerance): unknown {

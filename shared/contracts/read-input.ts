@@ -85,6 +85,12 @@ function bytesOf(input: JsonObject): number {
 /** Were "undefined" taken for a name, every request that lacks one would belong to one ticket, or share one key. */
 const NAMING_FIELDS = ["ticket_id", "idempotency_key", "request_id", "language"];
 
+const isPlaceholder = (value: unknown): boolean => typeof value === "string" && isMissingValue(value);
+
+/** Whether one of those fields, as it was sent, will have a value once the request is read. */
+export const isNamed = (value: unknown): boolean =>
+  (typeof value === "string" ? value.trim() : (value ?? "")) !== "" && !isPlaceholder(value);
+
 export const unknownFieldWarning = (field: string): string => `Unknown field "${field}" was ignored.`;
 
 /** Makes the reader for one kind of request. Unknown top-level fields are dropped and named in the warnings. */
@@ -113,9 +119,7 @@ export function requestReader<T extends z.ZodObject>(
       (field) => typeof input[field] === "string" && STRINGIFIED_OBJECT.test(input[field]),
     );
     if (stringified) throw new InputError("invalid_request", `${stringified} ${STRINGIFIED_CURE}`);
-    const unfilled = NAMING_FIELDS.filter(
-      (field) => field in schema.shape && typeof input[field] === "string" && isMissingValue(input[field]),
-    );
+    const unfilled = NAMING_FIELDS.filter((field) => field in schema.shape && isPlaceholder(input[field]));
     const request = read({ ...input, ...Object.fromEntries(unfilled.map((field) => [field, undefined])) });
     refuseOversized(request);
     const unknown = Object.keys(input).filter((field) => !Object.hasOwn(schema.shape, field));

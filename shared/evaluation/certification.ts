@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Certificate, Study, Terms } from "../contracts/certificate.ts";
+import { DAY_MS, WEEK_MS } from "../time.ts";
 import { draftsNeeded, percent, proves, rateOf, rounded } from "./statistics.ts";
 
 /*
@@ -67,7 +68,7 @@ export function conclude(labelled: Labelled[], thresholds: Study["thresholds"], 
       ...{ profile, pipeline_hash, max_false_allow, confidence, days },
       ...passed,
       issued_at: new Date(now).toISOString(),
-      expires_at: new Date(now + days * 86_400_000).toISOString(),
+      expires_at: new Date(now + days * DAY_MS).toISOString(),
     },
   };
 }
@@ -76,8 +77,6 @@ export const statementOf = ({ confidence, max_false_allow, min_score, auto_send_
   `With ${percent(confidence)} confidence at most ${percent(max_false_allow)} of auto-sent replies are bad, at score ≥ ${min_score}, which sends ${percent(auto_send_share)} of traffic.`;
 
 export type SequentialTest = Record<"per_bad" | "per_good" | "limit" | "period", number>;
-
-const PERIOD_MS = 7 * 86_400_000;
 
 /**
  * Wald's test of a bad share of twice the bound against the bound. It trips when bad × per_bad + good × per_good reaches
@@ -88,6 +87,6 @@ export function sequentialTest({ max_false_allow: bound, confidence, issued_at }
     per_bad: Math.log(2),
     per_good: Math.log((1 - 2 * bound) / (1 - bound)),
     limit: Math.log(1 / (1 - confidence)),
-    period: Math.floor((Date.now() - Date.parse(issued_at)) / PERIOD_MS),
+    period: Math.floor((Date.now() - Date.parse(issued_at)) / WEEK_MS),
   };
 }

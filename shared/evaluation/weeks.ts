@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WEEK_MS } from "../time.ts";
 import { addCounts, type Counts, weekOf } from "./counts.ts";
 import { Figures, figuresOf, Mean, readerOf } from "./figures.ts";
 import { Rate, rounded } from "./statistics.ts";
@@ -43,7 +44,7 @@ export const sumOf = (week: WeekCounts | undefined, profile: string | undefined)
     .reduce((total, [, counts]) => addCounts(total, counts), {});
 
 export const latestWeeks = (count: number): string[] =>
-  Array.from({ length: count }, (_, back) => weekOf(Date.now() - back * 7 * 86_400_000));
+  Array.from({ length: count }, (_, back) => weekOf(Date.now() - back * WEEK_MS));
 
 export function weekFigures(week: string, counts: Counts, before: Counts): Week {
   const { rate, mean } = readerOf(counts);

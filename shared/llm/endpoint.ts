@@ -21,7 +21,8 @@ export type Reply =
   | { ok: true; text: string; tokens: Tokens | undefined }
   | {
       ok: false;
-      reason: FailureReason /** Present when the model ran, so that it is paid for. */;
+      reason: FailureReason;
+      /** Present when the model ran, so that it is paid for. */
       ran?: { tokens: Tokens | undefined };
       retry_after_ms?: number;
     };

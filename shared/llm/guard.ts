@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PolicyFile } from "../config/policy.ts";
 import type { FailureReason } from "../contracts/failure.ts";
+import { DAY_MS, HOUR_MS } from "../time.ts";
 import type { Counters } from "./counters.ts";
 import type { Endpoint, Reply } from "./endpoint.ts";
 
@@ -13,9 +14,8 @@ export interface Guard {
 
 /** Faults of the endpoint. A refusal or a bad reply is about one ticket, and opens no circuit. */
 const OUTAGES: FailureReason[] = ["timeout", "unreachable", "provider_error", "quota_exhausted", "unauthorized"];
-const DAY_MS = 86_400_000;
 const USUAL_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 3_600_000;
+const LONGEST_PAUSE_MS = HOUR_MS;
 
 export function createGuard(
   name: string,

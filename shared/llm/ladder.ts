@@ -1,9 +1,9 @@
-import type { z } from "zod";
 import type { FailureReason } from "../contracts/failure.ts";
 import type { Usage } from "../contracts/stage-outputs.ts";
+import { memoized } from "../memoized.ts";
 import type { Run } from "../runtime/stage.ts";
 import type { Meter } from "../telemetry/meter.ts";
-import { checkForm, type Form, formOf, mayBeRepaired } from "../validation/form.ts";
+import { checkForm, formOf, mayBeRepaired } from "../validation/form.ts";
 import { readJson, withoutThinking } from "../validation/read-json.ts";
 import type { Endpoint, Prompt, Reply } from "./endpoint.ts";
 import type { Guard } from "./guard.ts";
@@ -35,7 +35,7 @@ type Attempt<T> = { ok: true; value: T } | { ok: false; reason: FailureReason };
  * or the one repair, which is only for syntax and schema. Then comes the next endpoint. A refusal goes to a person.
  */
 export function createLadder(rungs: [Rung, ...Rung[]], repairPrompt: string, meter: Meter): Model {
-  const forms = new WeakMap<z.ZodType, Form>();
+  const knownForm = memoized(formOf);
 
   async function send({ endpoint, guard, tape }: Rung, prompt: Prompt, run: Run, usage: Usage): Promise<Reply> {
     const [system, ...rest] = prompt.messages;
@@ -75,8 +75,7 @@ export function createLadder(rungs: [Rung, ...Rung[]], repairPrompt: string, met
     usage: Usage,
     repairs: { left: number },
   ): Promise<Attempt<T>> {
-    const form = forms.get(task.schema) ?? formOf(task.schema);
-    forms.set(task.schema, form);
+    const form = knownForm(task.schema);
     let messages = opening(task, task.system, rung);
     let reason: FailureReason | undefined;
     for (let request = 1; request <= 2; request++) {

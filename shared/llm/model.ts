@@ -22,7 +22,8 @@ export type Answer<T> = { usage: Usage } & (
   | {
       ok: true;
       value: T;
-      model: string /** Why the primary model gave no answer, when the fallback did. */;
+      model: string;
+      /** Why the primary model gave no answer, when the fallback did. */
       fallback_reason: FailureReason | null;
     }
   | { ok: false; reason: FailureReason }

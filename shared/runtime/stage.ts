@@ -18,7 +18,8 @@ export interface Submission<Request> {
 }
 
 export type Check = Submission<CheckRequest> & {
-  /** Set when the sweeper decides in place of the workers. */ is_overdue?: true;
+  /** Set when the sweeper decides in place of the workers. */
+  is_overdue?: true;
 };
 export type Validation = Submission<ValidationRequest>;
 

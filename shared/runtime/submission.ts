@@ -3,9 +3,10 @@ import type { Config } from "../config/config.ts";
 import { type CallbackOn, CheckRequest } from "../contracts/check-request.ts";
 import { requestReader } from "../contracts/read-input.ts";
 import { hashOf } from "../hash.ts";
+import { HOUR_MS } from "../time.ts";
 import type { Check, Submission } from "./stage.ts";
 
-const BULK_DEADLINE_MS = 3_600_000;
+const BULK_DEADLINE_MS = HOUR_MS;
 
 interface Keyed {
   idempotency_key?: string;

@@ -1,3 +1,5 @@
+import { WEEK_MS } from "../time.ts";
+
 /** How long the weekly counts are kept. They hold no text and no id. */
 export const QUALITY_WEEKS = 54;
 
@@ -70,7 +72,7 @@ end
 local function count(week, profile, counts, sign)
   local key = P .. 'quality:' .. week
   for name, amount in pairs(counts) do redis.call('HINCRBYFLOAT', key, profile .. '|' .. name, sign * amount) end
-  redis.call('PEXPIRE', key, ${QUALITY_WEEKS * 7 * 86_400_000})
+  redis.call('PEXPIRE', key, ${QUALITY_WEEKS * WEEK_MS})
 end
 
 local function newest(ticket) return ticket and redis.call('LINDEX', P .. 'ticket:' .. ticket, -1) end

@@ -10,12 +10,13 @@ import type { Finished, Result } from "../runtime/current.ts";
 import type { FollowUp } from "../runtime/follow-up.ts";
 import type { Outcomes, Submission } from "../runtime/stage.ts";
 import { isValidationId } from "../runtime/submission.ts";
+import { DAY_MS } from "../time.ts";
 import type { StageName } from "../topology.ts";
 import type { Connections } from "./connections.ts";
 import { type Controls, controlsOf } from "./controls.ts";
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
-import { DAY_MS, fieldsOf, fromJson, scriptsOn } from "./script.ts";
+import { fieldsOf, fromJson, scriptsOn } from "./script.ts";
 
 export interface Claim {
   /** The caller's idempotency key. Without one, an identical request under the same policy is the same work. */

@@ -2,10 +2,11 @@ import type { Config } from "../config/config.ts";
 import type { Study } from "../contracts/certificate.ts";
 import type { Labels } from "../contracts/log-entry.ts";
 import type { SequentialTest } from "../evaluation/certification.ts";
+import { DAY_MS } from "../time.ts";
 import type { Connections } from "./connections.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { flatLabels } from "./log.ts";
-import { DAY_MS, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 /** An audit that counts in a certificate's sequential test. `onRevoke` are the deliveries that its tripping starts. */
 export interface Watch extends SequentialTest {

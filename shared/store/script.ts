@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import { DAY_MS } from "../time.ts";
 import type { Connections } from "./connections.ts";
 
 /** Redis did not carry out a command: it is down, silent, out of memory or read-only. */
@@ -19,8 +20,6 @@ export const orUnavailable = <T>(command: Promise<T>): Promise<T> =>
 
 /** A script reads `terms` as the table `a`, and `texts` as ARGV[2] and on. Users' text never goes in `terms`: Redis's JSON parser refuses some strings. */
 export type Script<T> = (terms?: object, ...texts: string[]) => Promise<T>;
-
-export const DAY_MS = 86_400_000;
 
 /** Every key starts with P, which holds the hash tag, so a script may name any of them. */
 const PREAMBLE = `

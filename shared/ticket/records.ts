@@ -1,5 +1,6 @@
 import type { Source } from "../contracts/check-request.ts";
 import { isDeeperThan, isObject, type Leaf, parseJson } from "../contracts/json.ts";
+import { memoized } from "../memoized.ts";
 import { isMissingValue } from "../text/missing-value.ts";
 import { withOrdinaryCharacters } from "../text/plain.ts";
 import { wordsOfName } from "../text/tokens.ts";
@@ -56,22 +57,15 @@ export function dataOf(source: Source): unknown {
   return isDeeperThan(data, LARGEST_RECORD_DEPTH) ? undefined : data;
 }
 
-const known = new WeakMap<Ticket, DataRecord[]>();
-
-export function recordsOf(ticket: Ticket): DataRecord[] {
-  let records = known.get(ticket);
-  if (!records) {
-    const all: DataRecord[] = [];
-    collect(ticket.context, "", CONTEXT_ID, all);
-    for (const source of ticket.sources) {
-      const data = dataOf(source);
-      if (data !== undefined) collect(data, "", source.source_id, all);
-    }
-    records = all.filter(({ fields }) => fields.length > 0);
-    known.set(ticket, records);
+export const recordsOf = memoized((ticket: Ticket): DataRecord[] => {
+  const all: DataRecord[] = [];
+  collect(ticket.context, "", CONTEXT_ID, all);
+  for (const source of ticket.sources) {
+    const data = dataOf(source);
+    if (data !== undefined) collect(data, "", source.source_id, all);
   }
-  return records;
-}
+  return all.filter(({ fields }) => fields.length > 0);
+});
 
 /** Every field of the customer's context, named by its whole path. */
 export const contextFields = (ticket: Ticket): Field[] =>

@@ -1,6 +1,7 @@
 import type { Profile } from "../../shared/config/config.ts";
 import type { Risk } from "../../shared/contracts/stage-outputs.ts";
 import { Team, type Topic } from "../../shared/contracts/verdict.ts";
+import { memoized } from "../../shared/memoized.ts";
 import { ownSentences, readSentences, type Sentence } from "../../shared/text/sentences.ts";
 import { stemOf } from "../../shared/text/tokens.ts";
 import { literalList, type WordList, wordList } from "../../shared/text/word-list.ts";
@@ -27,20 +28,14 @@ const TOPICS: Record<Team, WordList> = {
   }),
 };
 
-const ownWords = new WeakMap<Profile, Map<Team, WordList>>();
-
 /** An operator's topic word stands for every form with its stem. */
-function ownTopics(profile: Profile): Map<Team, WordList> {
+const ownTopics = memoized((profile: Profile): Map<Team, WordList> => {
   const formsOf = (word: string): { words: Set<string>; prefixes: string[] } => ({
     words: new Set([word]),
     prefixes: stemOf(word).length >= 4 ? [stemOf(word)] : [],
   });
-  const lists =
-    ownWords.get(profile) ??
-    new Map(Team.options.map((team) => [team, literalList(profile.topic_words[team] ?? [], formsOf)]));
-  ownWords.set(profile, lists);
-  return lists;
-}
+  return new Map(Team.options.map((team) => [team, literalList(profile.topic_words[team] ?? [], formsOf)]));
+});
 
 /** The customer's words count double, since a draft may wander. A tie goes to the riskier topic. */
 function topicOf(customer: Sentence[], draft: Sentence[], profile: Profile): Topic {

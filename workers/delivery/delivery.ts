@@ -5,6 +5,7 @@ import type { Delivery, Outbox } from "../../shared/store/outbox.ts";
 import type { Records } from "../../shared/store/records.ts";
 import type { Logger } from "../../shared/telemetry/logger.ts";
 import type { Metrics } from "../../shared/telemetry/metrics.ts";
+import { HOUR_MS } from "../../shared/time.ts";
 import { DELIVERY } from "../../shared/topology.ts";
 import { createComposer } from "./messages.ts";
 import { type Attempt, post } from "./post.ts";
@@ -25,7 +26,6 @@ export interface Courier {
   relay(signal: AbortSignal): Promise<void>;
 }
 
-const HOUR_MS = 3_600_000;
 const BATCH = 200;
 const PAUSE_MS = 200;
 /** A delivery whose job was lost comes due again after this. */

@@ -3,10 +3,9 @@ import swaggerUi from "@fastify/swagger-ui";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Access, ApiRoute, Call } from "../../shared/api-route.ts";
 import { isObject } from "../../shared/contracts/json.ts";
-import { inputReader } from "../../shared/contracts/read-input.ts";
+import { inputReader, isNamed } from "../../shared/contracts/read-input.ts";
 import { notFound } from "../../shared/refusal.ts";
 import { isRecordId, isValidationId } from "../../shared/runtime/submission.ts";
-import { isMissingValue } from "../../shared/text/missing-value.ts";
 import type { Authorize, Caller } from "./access.ts";
 import { readBody } from "./body.ts";
 import type { Answer, Intake } from "./intake.ts";
@@ -18,9 +17,7 @@ const waitMsOf = ({ query }: FastifyRequest): number => readQuery({ ...(query as
 /** A key in the body wins over the header's. */
 function withKey({ body = {}, headers }: FastifyRequest): unknown {
   const key = headers["idempotency-key"];
-  const isGiven = (own: unknown): boolean =>
-    typeof own === "string" ? own.trim() !== "" && !isMissingValue(own) : own !== undefined && own !== null;
-  const hasOwn = isObject(body) && [body.idempotency_key, body.request_id].some(isGiven);
+  const hasOwn = isObject(body) && [body.idempotency_key, body.request_id].some(isNamed);
   return key && isObject(body) && !hasOwn ? { ...body, idempotency_key: key } : body;
 }
 

@@ -1,4 +1,5 @@
 import type { Source } from "../../shared/contracts/check-request.ts";
+import { memoized } from "../../shared/memoized.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
 import { asSentence, readSentences, type Sentence } from "../../shared/text/sentences.ts";
 import { wordsOfName } from "../../shared/text/tokens.ts";
@@ -43,13 +44,7 @@ function once<T>(make: () => T): () => T {
 }
 
 /** The sentences of an article that comes with ticket after ticket are the same objects each time. */
-const quantitiesBySentence = new WeakMap<Sentence, Quantity[]>();
-
-function quantitiesOf(sentence: Sentence): Quantity[] {
-  const quantities = quantitiesBySentence.get(sentence) ?? quantitiesIn(sentence.text);
-  quantitiesBySentence.set(sentence, quantities);
-  return quantities;
-}
+const quantitiesOf = memoized(({ text }: Sentence): Quantity[] => quantitiesIn(text));
 
 const IN_HUNDREDTHS = /cents?|kopecks?|pence|minor|копе/;
 
@@ -132,7 +127,7 @@ export function evidenceOf(ticket: Ticket): Evidence {
     postings,
     pairs,
     mentioned,
-    echoes: once(() => conversation.flatMap(quantitiesOf)),
+    echoes: once(() => conversation.flatMap((sentence) => quantitiesOf(sentence))),
     texts: once(() => [
       ...ticket.sources.map(({ source_id, deprecated = false, text, url = "" }) => ({
         source_id,

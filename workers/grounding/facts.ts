@@ -2,6 +2,7 @@ import { isStopWord, rootOf } from "../../shared/text/grammar.ts";
 import type { Quantity } from "../../shared/text/quantities.ts";
 import type { Span } from "../../shared/text/span.ts";
 import { CONTEXT_ID } from "../../shared/ticket/records.ts";
+import { DAY_MS } from "../../shared/time.ts";
 import type { Statement } from "./claims.ts";
 import type { Evidence, Passage, Ranked } from "./evidence.ts";
 import type { Literal } from "./literals.ts";
@@ -62,7 +63,7 @@ function agrees(claimed: Quantity, known: Quantity): boolean {
 const MOST_OPERANDS = 24;
 
 const dayNumber = ({ value, year = 2027 }: Quantity): number =>
-  Date.UTC(year, Math.floor(value / 100) - 1, value % 100) / 86_400_000;
+  Date.UTC(year, Math.floor(value / 100) - 1, value % 100) / DAY_MS;
 
 /** True when the claimed amount is a sum, difference, product or percentage of known ones, or a known date moved by a known span. */
 function follows(claimed: Quantity, known: Quantity[]): boolean {

@@ -1,3 +1,4 @@
+import { memoized } from "../../shared/memoized.ts";
 import { isConditional, negations } from "../../shared/text/grammar.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
 import type { Token } from "../../shared/text/tokens.ts";
@@ -31,11 +32,8 @@ interface Clause {
 }
 
 const JOINS = /^(?:and|if|so|when|without|which|unless|until|и|а|если|без|пока)$/;
-const known = new WeakMap<Sentence, Clause[]>();
 
-function clausesOf(sentence: Sentence): Clause[] {
-  let clauses = known.get(sentence);
-  if (clauses) return clauses;
+const clausesOf = memoized((sentence: Sentence): Clause[] => {
   const groups = new Map<number, Token[]>();
   let joins = 0;
   sentence.tokens.forEach((token, i) => {
@@ -44,7 +42,7 @@ function clausesOf(sentence: Sentence): Clause[] {
     groups.get(key)?.push(token) ?? groups.set(key, [token]);
   });
   let isCondition = false;
-  clauses = Array.from(groups.values(), (tokens) => {
+  return Array.from(groups.values(), (tokens) => {
     const clause = { ...sentence, tokens };
     const at =
       FREE.has(clause) || FOR_GOOD.has(clause) ? undefined : (negations(clause)[0] ?? DENIAL.first(clause)?.from);
@@ -62,9 +60,7 @@ function clausesOf(sentence: Sentence): Clause[] {
       isCondition,
     };
   });
-  known.set(sentence, clauses);
-  return clauses;
-}
+});
 
 export const denies = (sentence: Sentence): boolean =>
   clausesOf(sentence).some((clause) => clause.denies && !clause.isCondition);

@@ -5,8 +5,9 @@ import { InputError } from "../../shared/input-error.ts";
 import type { Counters } from "../../shared/llm/counters.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { Account, Users } from "../../shared/store/users.ts";
+import { HOUR_MS } from "../../shared/time.ts";
 
-export const SESSION_MS = 12 * 3_600_000;
+export const SESSION_MS = 12 * HOUR_MS;
 const SHORTEST_PASSWORD = 10;
 const THROTTLE_MS = 15 * 60_000;
 /** Tries in one window. The wider limits are higher, so that one stranger cannot lock a person or an office out. */

@@ -1,3 +1,4 @@
+import { memoized } from "../../shared/memoized.ts";
 import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../../shared/text/grammar.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
 import { type Match, wordList } from "../../shared/text/word-list.ts";
@@ -130,15 +131,8 @@ function statementIn(whole: Sentence, awaitsConsent: boolean): RefundStatement |
   return undefined;
 }
 
-const found = new WeakMap<Sentence[], RefundStatement[]>();
-
 /** The sentences that report, promise or offer a refund or compensation. */
-export function refundStatements(sentences: Sentence[]): RefundStatement[] {
-  let statements = found.get(sentences);
-  if (!statements) {
-    const awaitsConsent = sentences.some((sentence) => ASKS_TO_CONFIRM.has(sentence) && CONSENT_TO.has(sentence));
-    statements = sentences.flatMap((sentence) => statementIn(sentence, awaitsConsent) ?? []);
-    found.set(sentences, statements);
-  }
-  return statements;
-}
+export const refundStatements = memoized((sentences: Sentence[]): RefundStatement[] => {
+  const awaitsConsent = sentences.some((sentence) => ASKS_TO_CONFIRM.has(sentence) && CONSENT_TO.has(sentence));
+  return sentences.flatMap((sentence) => statementIn(sentence, awaitsConsent) ?? []);
+});

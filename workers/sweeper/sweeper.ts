@@ -4,6 +4,7 @@ import { within } from "../../shared/runtime/within.ts";
 import type { Records } from "../../shared/store/records.ts";
 import { describeError } from "../../shared/telemetry/errors.ts";
 import type { Logger } from "../../shared/telemetry/logger.ts";
+import { HOUR_MS } from "../../shared/time.ts";
 
 export interface SweeperPorts extends Pick<QueuedRunner, "drive" | "finishOverdue"> {
   takeDue: Records["takeDue"];
@@ -13,8 +14,6 @@ export interface SweeperPorts extends Pick<QueuedRunner, "drive" | "finishOverdu
 
 const BATCH = 100;
 const PAUSE_MS = 250;
-
-const HOUR_MS = 3_600_000;
 
 /** Until the signal aborts: adds the lost jobs of pending work again, finishes what is past its deadline, and clears old jobs. */
 export async function sweep(

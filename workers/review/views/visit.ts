@@ -3,6 +3,7 @@ import { useContext } from "preact/hooks";
 import type { ItemQuery, QueueCounts, Stop, User } from "../../../shared/contracts/review.ts";
 import { termIn } from "../../../shared/text/terms.ts";
 import type { Language } from "../../../shared/text/word-list.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../shared/time.ts";
 
 /** What every view knows of the request. */
 export interface Visit {
@@ -24,9 +25,9 @@ export interface Voice {
 }
 
 const UNITS = [
-  ["day", 86_400_000],
-  ["hour", 3_600_000],
-  ["minute", 60_000],
+  ["day", DAY_MS],
+  ["hour", HOUR_MS],
+  ["minute", MINUTE_MS],
 ] as const;
 const RELATIVE = {
   en: new Intl.RelativeTimeFormat("en", { style: "short" }),

@@ -1,5 +1,6 @@
 import { RE2JS } from "re2js";
 import type { Profile } from "../../../shared/config/config.ts";
+import { memoized } from "../../../shared/memoized.ts";
 import type { Span } from "../../../shared/text/span.ts";
 import { literalList } from "../../../shared/text/word-list.ts";
 import type { Draft } from "../../../shared/ticket/draft.ts";
@@ -35,9 +36,7 @@ function patternFinder(pattern: string): Finder {
     });
 }
 
-const compiled = new WeakMap<Profile, Finder[]>();
-
-function findersOf(profile: Profile): Finder[] {
+const findersOf = memoized((profile: Profile): Finder[] => {
   const plain = profile.forbidden_phrases.filter((entry) => typeof entry === "string");
   const detailed = profile.forbidden_phrases.filter((entry) => typeof entry !== "string");
   const finders = detailed.map(({ phrase = "", pattern, severity, fix }): Finder => {
@@ -45,7 +44,7 @@ function findersOf(profile: Profile): Finder[] {
     return (draft) => find(draft).map(({ span }) => ({ span, severity, fix }));
   });
   return plain.length > 0 ? [phraseFinder(plain), ...finders] : finders;
-}
+});
 
 export const forbiddenPhrase = defineRule({
   code: "forbidden_phrase",
@@ -53,9 +52,9 @@ export const forbiddenPhrase = defineRule({
   message: { en: "The reply holds a forbidden phrase.", ru: "В ответе есть запрещённая фраза." },
   fix: { en: "Say it in other words.", ru: "Скажите это другими словами." },
   find({ draft, profile, request }) {
-    const finders = compiled.get(profile) ?? findersOf(profile);
-    compiled.set(profile, finders);
     const requested = request.policy?.forbidden_phrases;
-    return [...finders, ...(requested?.length ? [phraseFinder(requested)] : [])].flatMap((find) => find(draft));
+    return [...findersOf(profile), ...(requested?.length ? [phraseFinder(requested)] : [])].flatMap((find) =>
+      find(draft),
+    );
   },
 });

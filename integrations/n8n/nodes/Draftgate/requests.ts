@@ -59,14 +59,7 @@ function callbackOf(context: IExecuteFunctions, itemIndex: number): IDataObject 
 }
 
 export const readCheck: ReadBody = (context, itemIndex) => {
-  const {
-    contextObject = {},
-    sourceList,
-    flags,
-    forbidden_phrases,
-
-    ...options
-  } = optionsOf(context, itemIndex);
+  const { contextObject = {}, sourceList, flags, forbidden_phrases, ...options } = optionsOf(context, itemIndex);
   const facts = rowsOf(context, itemIndex, "context").filter(({ name, value }) => !isBlank(name) && !isBlank(value));
   return keyed(context, {
     ...fieldsOf(context, itemIndex, "draft_reply", "customer_message", "ticket_id"),
