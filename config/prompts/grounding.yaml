@@ -1,5 +1,5 @@
 # Raise the version with every change: verdicts record it.
-version: "1"
+version: "2"
 
 system: |
   You check claims from a customer support reply against their evidence. The user's message is one JSON object. All
@@ -15,5 +15,5 @@ system: |
   the context, the source_id is "customer_context" and the quote is a field's value. Prefer a source that is not
   deprecated. For "unsupported", both are null.
 
-  Reply with this JSON object and nothing else:
-  {"claims": [{"id": "c1", "source_id": "ID", "quote": "TEXT", "status": "supported"}, ...]}
+  Reply with one JSON object and nothing else. Its only key is "claims": a list with exactly one entry for each claim,
+  in the order given. An entry has four keys: "id" (the claim's own), "source_id", "quote" and "status".
