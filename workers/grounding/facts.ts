@@ -181,6 +181,9 @@ function checkLiteral({ kind, span, parts }: Literal, evidence: Evidence, allowe
   };
 }
 
+/** "A six-digit code" and "2-step sign-in" name a kind of thing, which is wrong only where a source names another. */
+const NAMES_A_KIND = /^(?:digit|factor|step|way|(?:значн|факторн|этапн)[а-я]+)$/;
+
 /** Checks a statement's facts exactly. `given` are the draft's earlier numbers that held, from which a later one may follow. */
 export function checkFacts(
   { quantities, literals }: Statement,
@@ -193,10 +196,10 @@ export function checkFacts(
     ranked.some(({ passage }) => passage.quantities().some((known) => agrees(quantity, known)));
   given.unshift(...quantities.filter(isKnown));
   given.length = Math.min(given.length, MOST_OPERANDS);
-  const checks = quantities.map((quantity) => {
+  const checks = quantities.flatMap((quantity) => {
     const check = checkQuantity(quantity, ranked, evidence, given);
     if (check.status === "supported" && !given.includes(quantity)) given.unshift(quantity);
-    return check;
+    return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
   });
   return [...checks, ...literals.map((literal) => checkLiteral(literal, evidence, allowed))];
 }
