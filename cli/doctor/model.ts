@@ -21,7 +21,7 @@ function cureFor(reason: FailureReason, rung: Rung): string {
     timeout: `Raise ${setting}.timeout_ms, or use a faster model.`,
     deadline: "Raise DRAFTGATE_DEADLINE_MS, or use a faster model.",
     bad_request: `Check the model's name, ${setting}.output_mode and ${setting}.max_tokens_field.`,
-    context_overflow: `Check ${setting}.context_tokens against the model's window.`,
+    context_overflow: `Check ${setting}.context_tokens against the model's window, and that max_output_tokens leaves room in it.`,
     truncated: `Raise ${setting}.max_output_tokens.`,
     invalid_output: `Try another ${setting}.output_mode, or a stronger model.`,
   };

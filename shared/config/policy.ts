@@ -136,20 +136,26 @@ export const ContextEndpoint = z
   });
 export type ContextEndpoint = z.infer<typeof ContextEndpoint>;
 
-export const EndpointSettings = z.strictObject({
-  base_url: z.url("must be a URL such as https://api.openai.com/v1.").optional(),
-  api_key_env: Text.optional(),
-  output_mode: z.enum(["json_schema", "json_object", "prompt"]).default("json_schema"),
-  max_tokens_field: z.enum(["max_completion_tokens", "max_tokens"]).default("max_completion_tokens"),
-  max_output_tokens: z.int().positive().default(4000),
-  context_tokens: z.int().min(2000).default(100_000),
-  timeout_ms: z.int().positive().default(20_000),
-  requests_per_minute: z.int().positive().optional(),
-  project: Text.optional(),
-  extra_body: z.record(z.string(), z.unknown()).default({}),
-  extra_headers: z.record(Text, z.string()).default({}),
-  price: z.strictObject({ input_per_million: z.number().min(0), output_per_million: z.number().min(0) }).optional(),
-});
+export const EndpointSettings = z
+  .strictObject({
+    base_url: z.url("must be a URL such as https://api.openai.com/v1.").optional(),
+    api_key_env: Text.optional(),
+    output_mode: z.enum(["json_schema", "json_object", "prompt"]).default("json_schema"),
+    max_tokens_field: z.enum(["max_completion_tokens", "max_tokens"]).default("max_completion_tokens"),
+    max_output_tokens: z.int().positive().optional(),
+    context_tokens: z.int().min(2000).default(100_000),
+    timeout_ms: z.int().positive().default(20_000),
+    requests_per_minute: z.int().positive().optional(),
+    project: Text.optional(),
+    extra_body: z.record(z.string(), z.unknown()).default({}),
+    extra_headers: z.record(Text, z.string()).default({}),
+    price: z.strictObject({ input_per_million: z.number().min(0), output_per_million: z.number().min(0) }).optional(),
+  })
+  // The reply's room comes out of the context, so a fixed default would leave a small model none for the ticket.
+  .transform((settings) => ({
+    ...settings,
+    max_output_tokens: settings.max_output_tokens ?? Math.min(4000, Math.floor(settings.context_tokens / 4)),
+  }));
 export type EndpointSettings = z.infer<typeof EndpointSettings>;
 
 export const PolicyFile = ProfileSettings.extend({

@@ -177,7 +177,7 @@ test("input past the model's context keeps the relevant passages, and says so", 
     source_id: `s${i}`,
     text: "Tyres and ladders are kept in the far warehouse. ".repeat(30),
   }));
-  const policy = { models: { primary: { context_tokens: 4000, max_output_tokens: 1000 } } };
+  const policy = { models: { primary: { context_tokens: 4000 } } };
   const { calls, verdict } = await scored(
     {},
     { ...GOOD, retrieved_sources: [...filler, ...GOOD.retrieved_sources] },
