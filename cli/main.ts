@@ -98,10 +98,12 @@ for (const [mode, what] of [
 user
   .command("list")
   .description("list the logins")
+  .addHelpText("after", example("draftgate user list"))
   .action(async () => (await import("./user.ts")).listUsers());
 user
   .command("remove <name>")
   .description("remove a login")
+  .addHelpText("after", example("draftgate user remove anna"))
   .action(async (name) => (await import("./user.ts")).removeUser(name));
 
 program
@@ -130,11 +132,13 @@ const deliveries = program
   .addHelpText("after", example("draftgate deliveries list", "draftgate deliveries replay"));
 deliveries
   .command("list")
-  .description("list them")
+  .description("list them, each with its last failure")
+  .addHelpText("after", example("draftgate deliveries list"))
   .action(async () => (await import("./deliveries.ts")).listDead());
 deliveries
   .command("replay [id]")
   .description("try one again, or all")
+  .addHelpText("after", example("draftgate deliveries replay chk_…-verdict-callback"))
   .action(async (id) => (await import("./deliveries.ts")).replayDead(id));
 deliveries
   .command("drop [id]")
