@@ -95,8 +95,9 @@ export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layou
       key.ids.add(body.check_id);
     };
     await Promise.all([0, 0, 50, random() * 500, random() * 1500].map(post));
+    await persist((gateway) => gateway.get(`/v1/checks/${[...key.ids][0]}?wait=10`));
   }
-  /** Callers that have a hundred checks open at most. */
+  /** A hundred callers, each of which waits a while for its verdict before it sends another check. */
   async function submitMany(count) {
     let left = count;
     await Promise.all(
