@@ -37,6 +37,18 @@ export function createGuard(
       : 0;
   };
 
+  async function recordHealth(reply: Reply): Promise<void> {
+    const pause_ms = Math.ceil(breaker.pause_seconds * 1000);
+    if (reply.ok) return counters.set(keys.failures, 0, pause_ms);
+    const asked = Math.ceil(
+      Math.min(reply.retry_after_ms ?? (reply.reason === "rate_limited" ? USUAL_PAUSE_MS : 0), LONGEST_PAUSE_MS),
+    );
+    if (asked > 0) await counters.set(keys.paused, Date.now() + asked, asked);
+    // The count outlives the pause, so that one more failure after it opens the circuit again.
+    if (OUTAGES.includes(reply.reason) && (await counters.add(keys.failures, 1, 2 * pause_ms)) >= breaker.failures)
+      await counters.set(keys.open, Date.now() + pause_ms, pause_ms);
+  }
+
   return {
     async admit(signal) {
       const patience = Date.now() + settings.timeout_ms;
@@ -53,16 +65,7 @@ export function createGuard(
     },
 
     async record(reply, cost_usd) {
-      if (cost_usd > 0) await counters.add(spentKey(), cost_usd, 2 * DAY_MS);
-      const pause_ms = Math.ceil(breaker.pause_seconds * 1000);
-      if (reply.ok) return counters.set(keys.failures, 0, pause_ms);
-      const asked = Math.ceil(
-        Math.min(reply.retry_after_ms ?? (reply.reason === "rate_limited" ? USUAL_PAUSE_MS : 0), LONGEST_PAUSE_MS),
-      );
-      if (asked > 0) await counters.set(keys.paused, Date.now() + asked, asked);
-      // The count outlives the pause, so that one more failure after it opens the circuit again.
-      if (OUTAGES.includes(reply.reason) && (await counters.add(keys.failures, 1, 2 * pause_ms)) >= breaker.failures)
-        await counters.set(keys.open, Date.now() + pause_ms, pause_ms);
+      await Promise.all([cost_usd > 0 && counters.add(spentKey(), cost_usd, 2 * DAY_MS), recordHealth(reply)]);
     },
   };
 }

@@ -54,7 +54,7 @@ class CorkedRedis extends Redis {
     const { stream } = this;
     if (stream?.writableCorked === 0) {
       stream.cork();
-      process.nextTick(() => stream.uncork());
+      setImmediate(() => stream.uncork());
     }
     return super.sendCommand(...command);
   }

@@ -1,3 +1,4 @@
+import { STAGES } from "../topology.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { EVEN_WHEN_FULL } from "./script.ts";
 
@@ -12,6 +13,19 @@ import { EVEN_WHEN_FULL } from "./script.ts";
  */
 
 const WHILE_PENDING = `if redis.call('HEXISTS', record(a.id), 'submission') == 0 then return`;
+
+/** For HMGET. A reply costs by its number of parts, so scripts give only the fields that are needed. */
+const OUTCOME_FIELDS = STAGES.map((stage) => `'out:${stage}'`).join(", ");
+
+/** The stages that have an outcome, with a comma after each. */
+const FINISHED_STAGES = `
+local function finished(id)
+  local stages = ''
+  for _, field in ipairs(redis.call('HKEYS', record(id))) do
+    if string.sub(field, 1, 4) == 'out:' then stages = stages .. string.sub(field, 5) .. ',' end
+  end
+  return stages
+end`;
 
 /**
  * ARGV: submission. Gives the id and input hash of the record that holds the key, or nothing when the backlog is full.
@@ -42,17 +56,20 @@ return {a.id, a.hash}`;
 export const NOTE_JOB = `
 if redis.call('EXISTS', record(a.id)) == 1 then redis.call('HSET', record(a.id), 'job:' .. ARGV[2], 1) end`;
 
-/** Counts a start of a stage, and gives the whole record with the fleet's controls. */
+/** Counts a start of a stage. Gives that count, the fleet's controls, and the submission with the outcomes so far. */
 export const BEGIN = `${EVEN_WHEN_FULL}
 ${WHILE_PENDING} false end
-redis.call('HINCRBY', record(a.id), 'starts:' .. a.stage, 1)
-return {redis.call('HGETALL', record(a.id)), a.with_controls and redis.call('HGETALL', P .. 'controls') or {}}`;
+return {
+  redis.call('HINCRBY', record(a.id), 'starts:' .. a.stage, 1),
+  a.with_controls and redis.call('HGETALL', P .. 'controls') or {},
+  redis.call('HMGET', record(a.id), 'submission', 'bulk', ${OUTCOME_FIELDS}),
+}`;
 
-/** ARGV: outcome. Writes it once, and gives the record's fields. Of two stages side by side, the later sees both. */
-export const WRITE_OUTCOME = `${EVEN_WHEN_FULL}
-${WHILE_PENDING} {} end
+/** ARGV: outcome. Writes it once, and gives the finished stages. Of two stages side by side, the later sees both. */
+export const WRITE_OUTCOME = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
+${WHILE_PENDING} false end
 redis.call('HSETNX', record(a.id), 'out:' .. a.stage, ARGV[2])
-return redis.call('HKEYS', record(a.id))`;
+return finished(a.id)`;
 
 /** Work on a finished record gets a count that is past any limit. */
 export const COUNT_REQUEST = `${EVEN_WHEN_FULL}
@@ -109,7 +126,7 @@ return {
  * Takes the pending entries whose time has come, and sets when each is looked at next: later as it ages, but at its
  * deadline at the latest, and soon again after that. So sweepers can be replicas, and one can die at any point.
  */
-export const TAKE_DUE = `${EVEN_WHEN_FULL}
+export const TAKE_DUE = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
 local pending, due = P .. 'pending', {}
 for _, id in ipairs(redis.call('ZRANGEBYSCORE', pending, '-inf', a.now, 'LIMIT', 0, a.most)) do
   local received_at, deadline_at, bulk = unpack(redis.call('HMGET', record(id), 'received_at', 'deadline_at', 'bulk'))
@@ -117,7 +134,7 @@ for _, id in ipairs(redis.call('ZRANGEBYSCORE', pending, '-inf', a.now, 'LIMIT',
     local deadline = tonumber(deadline_at)
     local pause = math.max(a.lease_ms, (a.now - tonumber(received_at)) / (bulk == '1' and 1 or 4))
     redis.call('ZADD', pending, deadline > a.now and math.min(deadline, a.now + pause) or a.now + a.lease_ms, id)
-    due[#due + 1] = {id, deadline_at, bulk, redis.call('HKEYS', record(id))}
+    due[#due + 1] = {id, deadline_at, bulk, finished(id)}
   else
     redis.call('ZREM', pending, id)
   end

@@ -11,12 +11,12 @@ import type { FollowUp } from "../runtime/follow-up.ts";
 import type { Outcomes, Submission } from "../runtime/stage.ts";
 import { isValidationId } from "../runtime/submission.ts";
 import { DAY_MS } from "../time.ts";
-import type { StageName } from "../topology.ts";
+import { STAGES, type StageName } from "../topology.ts";
 import type { Connections } from "./connections.ts";
 import { type Controls, controlsOf } from "./controls.ts";
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
-import { fieldsOf, fromJson, scriptsOn } from "./script.ts";
+import { fromJson, scriptsOn } from "./script.ts";
 
 export interface Claim {
   /** The caller's idempotency key. Without one, an identical request under the same policy is the same work. */
@@ -97,8 +97,7 @@ export class BacklogFull extends Error {
 
 export const doneChannel = (prefix: string): string => `${prefix}:done`;
 
-const stagesIn = (fields: string[]): string[] =>
-  fields.filter((field) => field.startsWith("out:")).map((field) => field.slice(4));
+const stagesIn = (list: string): string[] => list.split(",").slice(0, -1);
 
 export function createRecords(connections: Connections, config: Config): Records {
   const { DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL, DRAFTGATE_MAX_BACKLOG } =
@@ -106,12 +105,12 @@ export function createRecords(connections: Connections, config: Config): Records
   const script = scriptsOn(connections, config);
   const claim = script<[string, string] | null>("claim", CLAIM);
   const noteJob = script<void>("noteJob", NOTE_JOB);
-  const begin = script<[string[], string[]] | null>("begin", BEGIN);
-  const writeOutcome = script<string[]>("writeOutcome", WRITE_OUTCOME);
+  const begin = script<[number, string[], (string | null)[]] | null>("begin", BEGIN);
+  const writeOutcome = script<string | null>("writeOutcome", WRITE_OUTCOME);
   const countRequest = script<number>("countRequest", COUNT_REQUEST);
   const finish = script<number>("finish", FINISH);
   const read = script<[(string | null)[], string | null, string[], string | null]>("read", READ);
-  const takeDue = script<[string, string, string, string[]][]>("takeDue", TAKE_DUE);
+  const takeDue = script<[string, string, string, string][]>("takeDue", TAKE_DUE);
 
   async function readWith(id: string, more: string[]): Promise<[Finished | undefined, ...(string | null)[]]> {
     const fields = ["result", "review", "approved_text", "withdrawn", ...more];
@@ -167,21 +166,19 @@ export function createRecords(connections: Connections, config: Config): Records
     async begin(id, stage) {
       const begun = await begin({ id, stage, with_controls: stage === "router" || stage === "sweeper" });
       if (!begun) return undefined;
-      const fields = fieldsOf(begun[0]);
+      const [starts, controls, [submission, bulk, ...outcomes]] = begun;
       return {
-        submission: JSON.parse(fields.submission as string),
-        outcomes: Object.fromEntries(
-          stagesIn(Object.keys(fields)).map((done) => [done, fromJson(fields[`out:${done}`])]),
-        ),
-        starts: Number(fields[`starts:${stage}`]),
-        isBulk: fields.bulk === "1",
-        controls: controlsOf(begun[1]),
+        submission: JSON.parse(submission as string),
+        outcomes: Object.fromEntries(outcomes.flatMap((json, i) => (json ? [[STAGES[i], JSON.parse(json)]] : []))),
+        starts,
+        isBulk: bulk === "1",
+        controls: controlsOf(controls),
       };
     },
 
     async writeOutcome(id, stage, outcome) {
-      const fields = await writeOutcome({ id, stage }, JSON.stringify(outcome));
-      return fields.length > 0 ? stagesIn(fields) : undefined;
+      const finished = await writeOutcome({ id, stage }, JSON.stringify(outcome));
+      return finished ? stagesIn(finished) : undefined;
     },
 
     countRequest: (id, stage) => countRequest({ id, stage }),
@@ -222,11 +219,11 @@ export function createRecords(connections: Connections, config: Config): Records
 
     async takeDue(most) {
       const now = Date.now();
-      return (await takeDue({ now, most, lease_ms: LOOK_AGAIN_MS })).map(([id, deadline_at, bulk, fields]) => ({
+      return (await takeDue({ now, most, lease_ms: LOOK_AGAIN_MS })).map(([id, deadline_at, bulk, finished]) => ({
         id,
         isOverdue: Number(deadline_at) <= now,
         isBulk: bulk === "1",
-        finishedStages: stagesIn(fields),
+        finishedStages: stagesIn(finished),
       }));
     },
   };

@@ -38,12 +38,12 @@ export const EVEN_WHEN_FULL = `redis.call('DEL', P)`;
 export function scriptsOn({ store, prefix }: Connections, config: Config): <T>(name: string, lua: string) => Script<T> {
   const { texts, labelled, audit } = config.policy.retention_days;
   const atLeastTexts = (days: number): number => Math.ceil(Math.max(days, texts) * DAY_MS);
-  const retention = { texts_ms: atLeastTexts(0), labelled_ms: atLeastTexts(labelled), audit_ms: atLeastTexts(audit) };
+  const retention = `a.texts_ms, a.labelled_ms, a.audit_ms = ${[0, labelled, audit].map(atLeastTexts).join(", ")}\n`;
   return (name, lua) => {
-    store.defineCommand(`draftgate_${name}`, { lua: PREAMBLE + lua, numberOfKeys: 1 });
+    store.defineCommand(`draftgate_${name}`, { lua: PREAMBLE + retention + lua, numberOfKeys: 1 });
     const command = Reflect.get(store, `draftgate_${name}`).bind(store);
     return (terms, ...rest) =>
-      orUnavailable(command(`${prefix}:`, JSON.stringify({ now: Date.now(), ...retention, ...terms }), ...rest));
+      orUnavailable(command(`${prefix}:`, JSON.stringify({ now: Date.now(), ...terms }), ...rest));
   };
 }
 

@@ -4,8 +4,8 @@ import type { Connections } from "./connections.ts";
 import { doneChannel, type Found, type Records } from "./records.ts";
 
 export interface Waiter {
-  /** Reads a record as soon as it has a result, or as it is when the time is up. */
-  read(id: string, wait_ms: number): Promise<Found | undefined>;
+  /** Reads a record as soon as it has a result, or as it is when the time is up. One that is new is waited for at once. */
+  read(id: string, wait_ms: number, isNew?: boolean): Promise<Found | undefined>;
   /** Ends every wait, now and from now on. */
   release(): void;
 }
@@ -20,9 +20,9 @@ export function createWaiter({ subscriber, prefix }: Connections, records: Recor
   subscriber.subscribe(doneChannel(prefix)).catch(() => {});
 
   return {
-    async read(id, wait_ms) {
+    async read(id, wait_ms, isNew = false) {
       const until = Date.now() + wait_ms;
-      for (;;) {
+      for (let isPending = isNew && wait_ms > 0 && !isReleased; ; isPending = false) {
         // Listening starts before the read, so that a result which lands in between is not missed.
         let wake = (): void => {};
         const woken = new Promise<void>((resolve) => {
@@ -30,8 +30,10 @@ export function createWaiter({ subscriber, prefix }: Connections, records: Recor
         });
         done.once(id, wake);
         try {
-          const found = await records.read(id);
-          if (!found || "result" in found || isReleased || Date.now() >= until) return found;
+          if (!isPending) {
+            const found = await records.read(id);
+            if (!found || "result" in found || isReleased || Date.now() >= until) return found;
+          }
           await within(Math.min(POLL_MS, until - Date.now()), woken);
         } finally {
           done.off(id, wake);

@@ -13,11 +13,14 @@ const WAIT_MS = 2000;
 export async function handleCallersJob(job: CallersJob, intake: Intake, noteJob: Records["noteJob"]): Promise<unknown> {
   let receipt = Claimed.safeParse(job.data).data?.claimed;
   if (!receipt) {
-    receipt = await intake.submit(job.name === "validate" ? "validations" : "checks", job.data).catch(async (error) => {
-      if (error instanceof InputError) await job.replaceData({});
-      throw error;
-    });
-    await noteJob(receipt.id, job.id);
+    const { id, replayed } = await intake
+      .submit(job.name === "validate" ? "validations" : "checks", job.data)
+      .catch(async (error) => {
+        if (error instanceof InputError) await job.replaceData({});
+        throw error;
+      });
+    receipt = { id, replayed };
+    await noteJob(id, job.id);
     await job.replaceData({ claimed: receipt });
   }
   const answer = await intake.answer(receipt, WAIT_MS);

@@ -18,6 +18,8 @@ export type Answer = Verdict | PendingVerdict | ValidationResult | PendingValida
 export interface Receipt {
   id: string;
   replayed: boolean;
+  /** True when the record was made this very moment. */
+  isNew?: boolean;
 }
 
 /** The way in, for HTTP and for a caller's own jobs. `allow` is given the profile, and throws to refuse it. */
@@ -42,7 +44,7 @@ export function createIntake({ pipeline, records, waiter, drive, config }: Intak
     const id = await records.claim(submission, terms);
     // The claim is what counts. If this job is lost, the sweeper adds it again.
     if (id === submission.id) drive(id, [], Boolean(terms.isBulk)).catch(() => {});
-    return { id, replayed: id !== submission.id };
+    return { id, replayed: id !== submission.id, isNew: id === submission.id };
   }
 
   return {
@@ -62,8 +64,8 @@ export function createIntake({ pipeline, records, waiter, drive, config }: Intak
       });
     },
 
-    async answer({ id, replayed }, wait_ms, allow) {
-      const found = await waiter.read(id, wait_ms);
+    async answer({ id, replayed, isNew }, wait_ms, allow) {
+      const found = await waiter.read(id, wait_ms, isNew);
       if (!found) return undefined;
       if (!isValidationId(id))
         allow?.("result" in found ? profileOf(found.result) : (found.submission.request.profile ?? "default"));
