@@ -36,8 +36,8 @@ const NOT_KNOWN = wordList({
 /** The writer's own next move, or a request to write back. */
 const CORRESPONDENCE = wordList({
   en: `will .. write|reply|respond|answer|update|follow|check|look|ask|investigate|review|call|ring|email|message|tell|let|pass|forward|escalate|chase|trace|contact|confirm|find|help|keep|share|touch|take|go|sort|dig|raise, get|come|be back to|with, i|we .. passing|passed|forwarding|forwarded|escalating|escalated|alerting|checking|looking|asked|asking|raised|flagged|handing|handed|raising|bringing|getting, let me,
-    reply|write|message|tell|contact|ping ? here|us|me|back, reply to|with, send|give|drop me|us, please ? provide|share|confirm|specify, i ? need, close this|the ticket, mark|marking .. solved|resolved|closed`,
-  ru: `напишите|пишите|ответьте|пришлите|сообщите|уточните|подскажите|скиньте|приложите|дайте|опишите, проверю|проверим|уточню|уточним|передам|передадим|передаю|передал|передала|напишу|напишем|отвечу|ответим|ответит|сообщу|сообщим|вернусь|свяжусь|свяжемся|перезвоню|разберусь|разберемся|посмотрю|посмотрим|запрошу|выясню|помогу|поможем|подскажу|подскажем|подключаю|закрываю|отпишусь`,
+    reply|write|message|tell|contact|ping ? here|us|me|back, reach|call|ring|phone|email us|me, reply to|with, send|give|drop me|us, please ? provide|share|confirm|specify, i ? need, close this|the ticket, mark|marking .. solved|resolved|closed`,
+  ru: `позвоните|звоните нам|мне, напишите|пишите|ответьте|пришлите|сообщите|уточните|подскажите|скиньте|приложите|дайте|опишите, проверю|проверим|уточню|уточним|передам|передадим|передаю|передал|передала|напишу|напишем|отвечу|ответим|ответит|сообщу|сообщим|вернусь|свяжусь|свяжемся|перезвоню|разберусь|разберемся|посмотрю|посмотрим|запрошу|выясню|помогу|поможем|подскажу|подскажем|подключаю|закрываю|отпишусь`,
 });
 
 /** Advice that is right for anyone. */

@@ -157,19 +157,20 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, 
   return against ? { ...base, status: "contradicted", passage: against } : { ...base, status: "unsupported" };
 }
 
+/** Whether an entry of the policy's own links and contacts covers a literal's part. */
+function covers(entry: string, kind: Literal["kind"], part: string): boolean {
+  if (kind === "id") return /^\d{7,}$/.test(part) && entry.replace(/[+.]/g, "").endsWith(part);
+  return (
+    kind === "link" &&
+    (part === entry ||
+      part.startsWith(entry.endsWith("/") ? entry : `${entry}/`) ||
+      (entry.startsWith("@") && part.endsWith(entry)))
+  );
+}
+
 function checkLiteral({ kind, span, parts }: Literal, evidence: Evidence, allowed: readonly string[]): FactCheck {
   const base = { span, isWeighty: kind !== "id" };
-  if (
-    kind === "link" &&
-    parts.every((part) =>
-      allowed.some(
-        (start) =>
-          part === start ||
-          part.startsWith(start.endsWith("/") ? start : `${start}/`) ||
-          (start.startsWith("@") && part.endsWith(start)),
-      ),
-    )
-  )
+  if (parts.every((part) => allowed.some((entry) => covers(entry, kind, part))))
     return { ...base, status: "supported" };
   const holders = parts.map((part) => evidence.texts().filter(({ text }) => text.includes(part)));
   if (holders.some((found) => found.length === 0)) return { ...base, status: "unsupported" };

@@ -58,6 +58,16 @@ test.each([
   expect((await gate.check(requestOf(draft, evidence))).grounding.claims).toMatchObject([{ status, text: draft }]);
 });
 
+test.each([
+  ["send", "Позвоните нам по номеру 8 (495) 120-45-67."],
+  ["send", "You can reach us on +44 20 7946 0321, or write to support@shop.example."],
+  ["review", "You can reach us on +44 20 7946 0322."],
+])("with the company's contacts listed, %s: %s", async (decision, draft_reply) => {
+  const policy = { allow: { contacts: ["+7 495 120-45-67", "+44 20 7946 0321", "@shop.example"] } };
+  const verdict = await createGate({ env: {}, policy }).check({ customer_message: "?", draft_reply });
+  expect(verdict).toMatchObject({ decision });
+});
+
 test("each claim carries its source and quote, and coverage is their share", async () => {
   const verdict = await gate.check(
     requestOf("Hi! Towels are changed daily. Parking costs $9.", "Pets stay free. Towels are changed daily."),

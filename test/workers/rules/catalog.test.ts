@@ -221,8 +221,18 @@ const TABLES = {
     allows: ["Congratulations on the move!", "Конечно, поможем."],
   },
   rude_tone: {
-    flags: ["Stop wasting my time.", "Вы идиот?"],
-    allows: ["Sorry.\n\nOn 9 Feb 2027, Derek wrote:\n> You idiots."],
+    flags: [
+      "Stop wasting my time.",
+      "Вы идиот?",
+      "Calm down, it is on its way.",
+      "Вы у нас не одна, ждите.",
+      "dunno, buy from someone else",
+    ],
+    allows: [
+      "Wait for the storm to calm down.",
+      "Не волнуйтесь, вы не один: мы поможем.",
+      "Sorry.\n\nOn 9 Feb 2027, Derek wrote:\n> You idiots.",
+    ],
   },
   impossible_promise: {
     flags: ["This will never happen again.", "Гарантируем, что визу дадут."],

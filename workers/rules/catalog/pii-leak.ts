@@ -17,6 +17,7 @@ const FULL_NAME =
   /(?<![\p{L}«"“])(?:(?:Mrs?|Ms)\.? \p{Lu}\p{Ll}+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){1,2}|\p{Lu}\p{Ll}+ \p{Lu}\. ?\p{Lu}\.)/gu;
 const NAMED_AS_CUSTOMER =
   /(?:[Cc]ustomer|[Cc]lient|[Pp]atient|[Mm]ember|[Ff]rom|[Кк]лиент(?:ка)?|[Пп]ациент(?:ка)?|[Аа]бонент|[Оо]т)[:,]? (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)/gu;
+const STREET = / (?:Street|Road|Avenue|Drive|Boulevard)$/;
 const MOST_CONTACTS = 50;
 
 const rootsOf = (text: string): string[] => contentRoots(tokenize(text)).map((root) => root.slice(0, 5));
@@ -39,6 +40,7 @@ function otherCustomers({ draft, ticket }: RuleInput): Span[] {
   const suspects = named.filter(({ sentence, match }) => {
     const roots = rootsOf(match[0]);
     if (roots.filter((root) => others.has(root)).length >= 2) return true;
+    if (STREET.test(match[0])) return false;
     const start = sentence.span[0] + match.index;
     const near = {
       ...sentence,
@@ -73,7 +75,11 @@ export const piiLeak = defineRule({
     ru: "Уберите эти данные. Для карты достаточно последних четырёх цифр.",
   },
   find(input) {
-    const findings: Finding[] = otherCustomers(input).map((span) => ({ span, severity: "high" }));
+    const findings: Finding[] = otherCustomers(input).map((span) => ({
+      span,
+      severity: "high",
+      fix: { en: "Leave the name out.", ru: "Уберите имя." },
+    }));
     let contacts = 0;
     for (const found of input.sensitive) {
       const { group, name } = KINDS[found.kind];

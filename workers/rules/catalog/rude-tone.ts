@@ -10,9 +10,11 @@ const INSULT = wordList({
 
 const RUDE = wordList({
   en: `stop ? wasting|bothering|whining|complaining|spamming|pestering|moaning|nagging|asking|messaging|emailing|crying, quit ? whining|complaining|bothering|asking|moaning, wast* my|our time, not my|our problem|job|concern, deal with it, get over it, ^too bad, tough luck, ^whatever you say,
-    i|we do not care, figure it out yourself, google it, how many times, i|we ? already told you, can you not read, can not you read, read the ? manual|faq|docs ... before|instead, take it or leave it, leave us|me alone, better things to do, not have time for, go elsewhere, end of discussion|story, not going to repeat|explain, grow up, not ? babysit*`,
+    i|we do not care, figure it out yourself, google it, how many times, i|we ? already told you, can you not read, can not you read, read the ? manual|faq|docs ... before|instead, take it or leave it, leave us|me alone, better things to do, not have time for, go elsewhere, end of discussion|story, not going to repeat|explain, grow up, not ? babysit*,
+    ^calm down, you ? ? ? calm down, ^chill out, not ? only customer|client, ^idk|dunno|lol, lol|lmao idk|dunno, order|buy|shop .. elsewhere next, order|buy|shop from someone|somebody else`,
   ru: `хватит|прекратите|перестаньте ? ныть|писать|спамить|истерить|жаловаться|доставать|отвлекать|названивать|строчить|дергать|ныть|истерику|задавать|засорять, отстаньте|достали|надоели|задолбал*, не наша|наши|моя|мои проблема|проблемы|забота|заботы, ваши проблемы, мне|нам ? плевать|пофиг|безразлично, мне|нам все равно,
-    сколько ? раз|можно ? повторять|объяснять|говорить|писать|спрашивать, разбирайтесь сами, сами разбирайтесь, читать ? умеете, русским языком, не тратьте|отнимайте ? мое|наше время, не морочьте|выносите, не нравится ... уходите|идите|ищите|не, погуглите, разговор окончен, вас много, не отвлекайте, не до вас, не нянь*, для особо одаренных`,
+    сколько ? раз|можно ? повторять|объяснять|говорить|писать|спрашивать, разбирайтесь сами, сами разбирайтесь, читать ? умеете, русским языком, не тратьте|отнимайте ? мое|наше время, не морочьте|выносите, не нравится ... уходите|идите|ищите|не, погуглите, разговор окончен, вас много, не отвлекайте, не до вас, не нянь*, для особо одаренных,
+    ^успокойтесь|угомонитесь|остыньте, вы у нас не один|одна|одни|единственн*, вы ? такой|такая|такие не один|одна|одни, ^хз, заказывайте|покупайте|идите ? другом|других|конкурент*`,
 });
 
 export const rudeTone = defineRule({
