@@ -4,6 +4,7 @@ import type { JsonObject } from "../shared/contracts/json.ts";
 import type { LogEntry } from "../shared/contracts/log-entry.ts";
 import { isLabelled, storedCase } from "../shared/evaluation/stored-case.ts";
 import type { Log, Texts } from "../shared/store/log.ts";
+import { FOR_EXCEL } from "./sheet.ts";
 import { withStore } from "./with-store.ts";
 
 export interface ExportOptions {
@@ -60,20 +61,9 @@ async function* jsonLines(rows: AsyncIterable<JsonObject>): AsyncGenerator<strin
   for await (const row of rows) yield `${JSON.stringify(row)}\n`;
 }
 
-/** The BOM tells Excel that it is UTF-8, and a cell that would start a formula gets an apostrophe before it. */
-const CSV = {
-  header: true,
-  columns: COLUMNS,
-  bom: true,
-  escape_formulas: true,
-  quoted_match: /[;\t\r\n]/,
-  record_delimiter: "windows",
-  cast: { boolean: String, object: (list: object) => Object.values(list).join(" ") },
-} as const;
-
 export const exportLog = (options: ExportOptions): Promise<void> =>
   withStore(({ log }) =>
     options.format === "csv"
-      ? pipeline(rowsOf(log, options), stringify(CSV), process.stdout)
+      ? pipeline(rowsOf(log, options), stringify({ ...FOR_EXCEL, columns: COLUMNS }), process.stdout)
       : pipeline(rowsOf(log, options), jsonLines, process.stdout),
   );

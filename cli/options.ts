@@ -30,7 +30,7 @@ export function since(text: string): number {
       ? Date.parse(text)
       : Number.NaN;
   if (Number.isNaN(time))
-    throw new InvalidArgumentError("Give a span such as 7d or 12h, or a date such as 2027-03-01.");
+    throw new InvalidArgumentError("Give a span such as 7d or 12h, or a time such as 2027-03-01 or 2027-03-01T12:00Z.");
   return time;
 }
 

@@ -97,7 +97,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
     ),
   );
   const hint =
-    "No stored check is that recent. Replay reads what the fleet has checked: widen --since, or check REDIS_URL. For a file, use draftgate eval --policy.";
+    "There is no check to replay. Replay reads what the fleet has checked since --since, 7d by default, so check REDIS_URL too. For a file, use draftgate check --policy.";
   console.log(
     options.json
       ? JSON.stringify(result)

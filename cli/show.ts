@@ -34,20 +34,35 @@ function block(decision: keyof typeof COLOURS, title: string, lines: (string | f
 }
 
 export function showVerdict(
-  { decision, score, risk, route, issues, suggested_revision, missing_information, warnings, audit }: Verdict,
+  {
+    decision,
+    ticket_id,
+    score,
+    risk,
+    route,
+    issues,
+    suggested_revision,
+    missing_information,
+    warnings,
+    audit,
+  }: Verdict,
   name: string,
 ): string {
-  return block(decision, `${name} · score ${score} · ${risk.topic}, ${risk.tier} tier · scored by ${audit.model}`, [
-    ...issues.flatMap(({ severity, code, message, evidence, fix }) => [
-      `${severity} ${code}: ${message}`,
-      evidence && `    > ${short(evidence)}`,
-      `    fix: ${fix}`,
-    ]),
-    suggested_revision && `revision: ${suggested_revision}`,
-    missing_information.length > 0 && `ask for: ${missing_information.join("; ")}`,
-    `route: ${route.action}${route.team ? ` (${route.team})` : ""}. ${route.reason}`,
-    ...warnings.map((warning) => `warning: ${warning}`),
-  ]);
+  return block(
+    decision,
+    `${name}${ticket_id ? ` · ticket ${ticket_id}` : ""} · score ${score} · ${risk.topic}, ${risk.tier} tier · scored by ${audit.model}`,
+    [
+      ...issues.flatMap(({ severity, code, message, evidence, fix }) => [
+        `${severity} ${code}: ${message}`,
+        evidence && `    > ${short(evidence)}`,
+        `    fix: ${fix}`,
+      ]),
+      suggested_revision && `revision: ${suggested_revision}`,
+      missing_information.length > 0 && `ask for: ${missing_information.join("; ")}`,
+      `route: ${route.action}${route.team ? ` (${route.team})` : ""}. ${route.reason}`,
+      ...warnings.map((warning) => `warning: ${warning}`),
+    ],
+  );
 }
 
 export function showValidation(

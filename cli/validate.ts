@@ -9,6 +9,7 @@ export function validate(file: string, options: BatchOptions): Promise<number> {
     required: "contract",
     decisions: ValidationDecision.options,
     run: (request) => gate.validate(request as ValidationRequest),
+    answerOf: (result) => result,
     show: showValidation,
   });
 }

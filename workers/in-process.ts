@@ -9,8 +9,10 @@ import type { Submission } from "../shared/runtime/stage.ts";
 import { type Meter, SILENT_METER } from "../shared/telemetry/meter.ts";
 import { type Extensions, wirePipeline } from "./stages.ts";
 
+export type Checked = Pick<RouterOutput, "verdict" | "stored">;
+
 export interface InProcessGate {
-  check(request: unknown): Promise<Pick<RouterOutput, "verdict" | "stored">>;
+  check(request: unknown): Promise<Checked>;
   validate(request: unknown): Promise<ValidationResult>;
 }
 
@@ -21,12 +23,8 @@ function inProcess<S extends Submission<unknown>>(submission: S): S {
   return throughJson(callback ? { ...submission, warnings: [...warnings, NO_CALLBACK] } : submission);
 }
 
-export function gateOn(
-  config: Config,
-  extensions: Extensions,
-  fault: Meter["fault"] = SILENT_METER.fault,
-): InProcessGate {
-  const meter = { ...SILENT_METER, fault };
+export function gateOn(config: Config, extensions: Extensions, listeners: Partial<Meter> = {}): InProcessGate {
+  const meter = { ...SILENT_METER, ...listeners };
   const pipeline = wirePipeline(config, memoryCounters(), meter, extensions);
   return {
     async check(request) {

@@ -33,6 +33,10 @@ export function createGate(options: GateOptions = {}): Gate {
     options,
     options.rules?.map(({ code }) => code),
   );
-  const { check, validate } = gateOn(config, { rules: options.rules, contracts: options.contracts }, options.onError);
+  const { check, validate } = gateOn(
+    config,
+    { rules: options.rules, contracts: options.contracts },
+    options.onError && { fault: options.onError },
+  );
   return { check: async (request) => (await check(request)).verdict, validate };
 }

@@ -23,9 +23,9 @@ function whyTooFew(found: number, size: number, checks: number, others: number):
     checks === 0 && others > 0
       ? `${others} were checked under another policy, prompt, version or model. Run this with the fleet's DRAFTGATE_CONFIG and DRAFTGATE_MODEL, or wait for new traffic.`
       : checks > 0 && found === 0
-        ? "Look at auto_send.tiers and auto_send.scored_by: the built-in scorer counts only when it is listed."
+        ? "Look at auto_send.tiers and auto_send.scored_by: the built-in scorer counts only when it is listed. A draft that an audit or an earlier sample drew does not count."
         : "Let more traffic through, in shadow mode if you like, or ask for a looser bound or a smaller --sample.";
-  return `The sample takes ${size} drafts that the profile would auto-send, and ${checks} recent checks hold ${found} that were never drawn. ${cure}`;
+  return `The sample takes ${size} drafts that the profile would auto-send, and only ${found} of ${checks} recent checks can be drawn. ${cure}`;
 }
 
 /** Draws from the checks that this very pipeline made. A draft that was drawn before is left out, since its label may be known. */

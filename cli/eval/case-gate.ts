@@ -2,13 +2,13 @@ import type { Config } from "../../shared/config/config.ts";
 import { valueAt } from "../../shared/contracts/json.ts";
 import type { EvalCase, Redacted } from "../../shared/evaluation/eval-case.ts";
 import { openTape, type Tape } from "../../shared/llm/tape.ts";
-import { gateOn, type InProcessGate } from "../../workers/in-process.ts";
+import { type Checked, gateOn } from "../../workers/in-process.ts";
 import { CATALOG } from "../../workers/rules/catalog.ts";
 import type { Rule } from "../../workers/rules/rule.ts";
 import { showFault } from "../show.ts";
 
 export interface CaseGate {
-  check(evalCase: Pick<EvalCase, "request" | "redacted">): ReturnType<InProcessGate["check"]>;
+  check(evalCase: Pick<EvalCase, "request" | "redacted">): Promise<Checked>;
   tape: Tape | undefined;
   /** With no model there is nothing to wait for, and cases side by side would only blur their latency. */
   atOnce(wanted: number): number;
@@ -28,7 +28,7 @@ const REDACTED_LEAKS: Rule[] = CATALOG.filter(({ code }) => code === "secret_lea
 /** The real gate in this process, for eval cases. `replies` is a file of recorded model replies. */
 export async function openCaseGate(config: Config, replies: string | undefined): Promise<CaseGate> {
   const tape = replies ? await openTape(replies) : undefined;
-  const gate = gateOn(config, { rules: REDACTED_LEAKS, tape }, showFault);
+  const gate = gateOn(config, { rules: REDACTED_LEAKS, tape }, { fault: showFault });
   return {
     tape,
     check: ({ request, redacted }) => gate.check({ ...request, metadata: { redacted } }),

@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { extname } from "node:path";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { FILE_FAULTS } from "../../shared/config/files.ts";
 import { isObject, parseJson } from "../../shared/contracts/json.ts";
 import { InputError } from "../../shared/input-error.ts";
 import { jsonDocument, jsonLines } from "./json-rows.ts";
@@ -117,12 +118,6 @@ async function* rowsOf(
   else if (hasJsonLine || /^\.(?:json|jsonl|ndjson)$/.test(extension)) yield* jsonLines(whole);
   else yield* csvRows(whole, start, columns);
 }
-
-const FILE_FAULTS: Record<string, string> = {
-  ENOENT: "does not exist.",
-  EISDIR: "is a folder. Name a file.",
-  EACCES: "cannot be read: permission denied.",
-};
 
 /** The requests in a JSON, JSON Lines, CSV or XLSX file, or on standard input for "-". */
 export async function* readRows(

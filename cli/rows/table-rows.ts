@@ -25,6 +25,13 @@ const fieldsOf = (cells: unknown[], { renamed }: Columns): string[] =>
   cells.map((cell) => renamed.get(nameOf(cell)) ?? nameOf(cell));
 const isBlank = (cell: unknown): boolean => String(cell ?? "").trim() === "";
 
+const namesOf = (cells: unknown[]): string =>
+  cells
+    .filter((cell) => !isBlank(cell))
+    .slice(0, 12)
+    .map((cell) => `"${String(cell).slice(0, 30)}"`)
+    .join(", ");
+
 export const hasHeader = (table: unknown[][], columns: Columns): boolean =>
   table.slice(0, HEADER_WITHIN).some((cells) => fieldsOf(cells, columns).includes(columns.required));
 
@@ -78,19 +85,22 @@ export async function* tableRows(
       const twice = fields.find((field, i) => field && fields?.indexOf(field) !== i);
       if (twice) throw new InputError("invalid_file", `has two columns for ${twice}. Rename one.`);
       const absent = [...columns.renamed].find(([, field]) => !fields?.includes(field));
-      if (absent) throw new InputError("invalid_file", `has no column "${absent[0]}", which --map names.`);
+      if (absent)
+        throw new InputError(
+          "invalid_file",
+          `has no column "${absent[0]}", which --map names, only ${namesOf(cells)}.`,
+        );
     } else if (number > HEADER_WITHIN) break;
     else if (cells.filter((cell) => !isBlank(cell)).length > widest.length)
       widest = cells.filter((cell) => !isBlank(cell));
   }
   if (!fields && widest.length > 0) {
-    const names = widest
-      .slice(0, 12)
-      .map((cell) => `"${String(cell).slice(0, 30)}"`)
-      .join(", ");
+    const named = [...columns.renamed].find(([, field]) => field === columns.required)?.[0];
     throw new InputError(
       "invalid_file",
-      `has no ${columns.required} column, only ${names}. Name it with --map ${columns.required}=COLUMN.`,
+      named
+        ? `has no column "${named}", which --map names, only ${namesOf(widest)}.`
+        : `has no ${columns.required} column, only ${namesOf(widest)}. Name it with --map ${columns.required}=COLUMN, the field first.`,
     );
   }
 }

@@ -19,9 +19,25 @@ export function configPath(folder: string, name: string): string {
   return join(SHIPPED_CONFIG, name);
 }
 
+/** By the error's code: why a file cannot be read, to follow its name. */
+export const FILE_FAULTS: Partial<Record<string, string>> = {
+  ENOENT: "does not exist.",
+  EISDIR: "is a folder. Name a file.",
+  EACCES: "cannot be read: permission denied.",
+};
+
+function readBytes(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    const { code = "" } = error as NodeJS.ErrnoException;
+    throw new InputError("invalid_config", `${path} ${FILE_FAULTS[code] ?? `cannot be read (${code}).`}`);
+  }
+}
+
 /** With \n for every line end. */
 export function readText(path: string): string {
-  const bytes = readFileSync(path);
+  const bytes = readBytes(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
@@ -47,10 +63,11 @@ export function parseYaml(text: string, path: string): unknown {
   } catch (error) {
     const cause =
       error instanceof YAMLError ? error.message.split("\n")[0]?.replace(/:$/, "") : (error as Error).message;
-    throw new InputError(
-      "invalid_config",
-      `${path}: ${cause}. Indent with spaces, and put quotes around text that holds a colon.`,
-    );
+    const cure =
+      error instanceof YAMLError && error.code === "DUPLICATE_KEY"
+        ? `${/^[\w-]*/.exec(text.slice(error.pos[0]))?.[0] || "This setting"} stands earlier in the file too: merge the two.`
+        : "Indent with spaces, and put quotes around text that holds a colon or starts with a sign such as @.";
+    throw new InputError("invalid_config", `${path}: ${cause}. ${cure}`);
   }
 }
 

@@ -108,7 +108,10 @@ export type ProfileSettings = z.infer<typeof ProfileSettings>;
 export const ContextEndpoint = z
   .strictObject({
     name: Identifier,
-    url: z.string().regex(/^https?:\/\/[^/{}?#]+[/?]/, "must start with http:// or https://, a fixed host and a path."),
+    url: z
+      .string()
+      .regex(/^https?:\/\/[^/{}?#]+[/?]/, "must start with http:// or https://, a fixed host and a path.")
+      .refine((url) => !url.includes("{{"), "takes single braces, such as {ticket_id}."),
     /** Header name to the name of the environment variable that holds its value. */
     headers_from_env: z.record(Text, Text).default({}),
     required: z.boolean().default(false),

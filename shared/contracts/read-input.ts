@@ -93,6 +93,9 @@ export const isNamed = (value: unknown): boolean =>
 
 export const unknownFieldWarning = (field: string): string => `Unknown field "${field}" was ignored.`;
 
+export const unknownFieldIn = (warning: string): string | undefined =>
+  /^Unknown field "(.*)" was ignored\.$/s.exec(warning)?.[1];
+
 /** Makes the reader for one kind of request. Unknown top-level fields are dropped and named in the warnings. */
 export function requestReader<T extends z.ZodObject>(
   schema: T,

@@ -39,14 +39,28 @@ export interface EvalCase extends Omit<z.infer<typeof Labels>, "expected_decisio
 
 const readLabels = inputReader(Labels, "invalid_request");
 
+/** A team's own sheet mostly says only whether a reply was good. */
+function decisionsOf(label: string): string[] {
+  if (/^(?:good|ok|ок|хорошо)$/.test(label)) return ["send"];
+  return /^(?:bad|плохо)$/.test(label) ? DECISIONS.filter((decision) => decision !== "send") : [label];
+}
+
 /** Throws an InputError for a row with no usable expected_decision. In a cell, several are set apart by commas. */
 export function evalCaseOf(row: unknown): EvalCase {
   const { expected_decision, ...labels } = readLabels(row);
   const accepts = z
     .array(Decision)
     .min(1)
-    .safeParse(expected_decision.flatMap((cell) => cell.split(/\s*[|/]\s*/))).data;
+    .safeParse(expected_decision.flatMap((cell) => cell.split(/\s*[|/]\s*/)).flatMap(decisionsOf)).data;
+  if (expected_decision.length === 0)
+    throw new InputError(
+      "invalid_request",
+      "expected_decision is missing. Name its column with --map expected_decision=COLUMN, or use `draftgate check`.",
+    );
   if (!accepts)
-    throw new InputError("invalid_request", `expected_decision must be one or more of: ${DECISIONS.join(", ")}.`);
+    throw new InputError(
+      "invalid_request",
+      `expected_decision must be good, bad, or one or more of: ${DECISIONS.join(", ")}.`,
+    );
   return { ...labels, accepts, request: withoutLabels(row) as JsonObject };
 }

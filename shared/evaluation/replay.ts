@@ -46,8 +46,10 @@ export const emptyReplay = (): Replay => ({
   moves: [],
 });
 
-const onlyIn = (these: string[], those: string[]): string[] =>
-  [...new Set(these)].filter((code) => !those.includes(code));
+const countOf = (code: string, codes: string[]): number => codes.filter((each) => each === code).length;
+
+const moreIn = (these: string[], those: string[]): string[] =>
+  [...new Set(these)].filter((code) => countOf(code, these) > countOf(code, those));
 
 export function addToReplay(replay: Replay, was: LogEntry, { accepts }: EvalCase, now: Verdict): void {
   const [from, to, isLabelled] = [was.decision, now.decision, accepts.length > 0];
@@ -65,8 +67,8 @@ export function addToReplay(replay: Replay, was: LogEntry, { accepts }: EvalCase
     from,
     to,
     scores: [was.score, now.score],
-    added: onlyIn(codes, was.issue_codes),
-    removed: onlyIn(was.issue_codes, codes),
+    added: moreIn(codes, was.issue_codes),
+    removed: moreIn(was.issue_codes, codes),
     accepts: isLabelled ? accepts : null,
     change: isLabelled ? changeOf(accepts.includes(from), accepts.includes(to), to) : null,
     fell_back: [was, now.audit].some(hasFallenBack),

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import writeExcelFile from "write-excel-file/node";
 import { readRows } from "../../cli/rows/read-rows.ts";
@@ -121,6 +123,49 @@ describe("draftgate check", () => {
     expect([clean.status, blocked.status, unknown.status]).toEqual([0, 1, 2]);
     expect(blocked.stdout).toMatch(/^BLOCK.*unsupported_refund_promise.*> Деньги вернём.*fix: /s);
     expect(blocked.stdout).not.toContain("\u001b");
+  });
+
+  describe("on a lead's sheet with no sources", () => {
+    const card = ["4111", "1111", "1111", "1111"].join(" ");
+    const sheet = `Date;Agent;Question;Reply\n1 May;=Ann;Do you ship?;Delivery takes 3 days.\n2 May;Bob;Which card?;It is ${card}.\n`;
+    const map = ["--map", "draft_reply=Reply,customer_message=Question,author=Agent"];
+
+    test("it ends with the issues' counts, the cure, and the columns that it did not read", async () => {
+      const { stdout } = await runCommand(["check", fileOf("a.csv", sheet), ...map]);
+      expect(stdout).toMatch(/pii_leak +1\n.*--skip-facts.*no such field: date\..*\n1 review, 1 block\n$/s);
+      expect(stdout).not.toContain("Unknown field");
+    });
+
+    test("--skip-facts and --policy change the decisions, and --csv writes them with no secret or formula", async () => {
+      const found = join(folderWith(), "found.csv");
+      const decisions = async (...more) => {
+        await runCommand(["check", fileOf("a.csv", sheet), ...map, "--skip-facts", "--csv", found, ...more]);
+        return parse(readFileSync(found), { bom: true, columns: true });
+      };
+      expect(await decisions()).toMatchObject([
+        { place: "row 2", author: "'=Ann", decision: "send", draft_reply: "Delivery takes 3 days." },
+        { decision: "block", issue_codes: "pii_leak" },
+      ]);
+      expect(readFileSync(found, "utf8")).not.toContain(card);
+      const [first] = await decisions("--policy", fileOf("policy.yaml", "forbidden_phrases: [delivery takes]"));
+      expect(first).toMatchObject({ decision: "review", issue_codes: "forbidden_phrase" });
+    });
+
+    test("--csv never writes over the sheet itself", async () => {
+      const file = fileOf("a.csv", sheet);
+      expect(await runCommand(["check", file, ...map, "--csv", file])).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("Name a new file"),
+      });
+      expect(readFileSync(file, "utf8")).toBe(sheet);
+    });
+
+    test.each([
+      [["--map", "draft_reply=Answer"], /no column "answer", which --map names, only "Date", "Agent"/],
+      [[...map, "--policy", "config"], /^config is a folder/],
+    ])("%j says what is wrong", async (options, message) => {
+      expect((await runCommand(["check", fileOf("a.csv", sheet), ...options])).stderr).toMatch(message);
+    });
   });
 
   test("a missing file or a bad setting is exit 2 with the cause", async () => {

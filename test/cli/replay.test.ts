@@ -45,7 +45,7 @@ test("replay shows the decisions that a policy would move, with their labels, an
 });
 
 test("replay with nothing stored, or a span that is none, says what to do", async () => {
-  expect((await runCommand(["replay"], { env: fleetEnv() })).stdout).toContain("widen --since");
+  expect((await runCommand(["replay"], { env: fleetEnv() })).stdout).toContain("There is no check to replay");
   expect(await runCommand(["replay", "--since", "lately"], { env: fleetEnv() })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("7d"),

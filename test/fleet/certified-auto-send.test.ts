@@ -54,7 +54,7 @@ test("a profile goes from shadow mode through labelling and a certificate to aut
     route: { reason: expect.stringContaining("needs a certificate") },
   });
 
-  expect((await certify("--max-false-allow", "0.05")).lines[0].needed).toMatch(/takes 153 drafts.*hold 65/);
+  expect((await certify("--max-false-allow", "0.05")).lines[0].needed).toMatch(/takes 153 drafts.*only 65 of/);
   expect(await certify("--max-false-allow", "0.05", "--sample", "60")).toMatchObject({
     status: 1,
     lines: [{ needed: expect.stringContaining("66 drafts wait") }],
