@@ -1,4 +1,5 @@
 import { InputError } from "../shared/input-error.ts";
+import type { Delivery } from "../shared/store/outbox.ts";
 import { withStore } from "./with-store.ts";
 
 const SHOWN = 1000;
@@ -6,11 +7,15 @@ const SHOWN = 1000;
 const unknownId = (): InputError =>
   new InputError("invalid_request", "No dead delivery has that id. `draftgate deliveries list` shows them.");
 
+const lineOf = ({ id, at, attempts, failure }: Delivery): string =>
+  [id, new Date(at).toISOString(), `tries: ${attempts}`, failure].join("\t");
+
 export const listDead = (): Promise<void> =>
   withStore(async ({ outbox }) => {
     const { total, deliveries } = await outbox.dead(0, SHOWN);
-    for (const { id, at, attempts, failure } of deliveries)
-      console.log([id, new Date(at).toISOString(), `tries: ${attempts}`, failure].join("\t"));
+    const failing = await outbox.failing(SHOWN);
+    for (const delivery of deliveries) console.log(lineOf(delivery));
+    for (const delivery of failing) console.log(`${lineOf(delivery)}\twill be tried again`);
     console.log(`Dead deliveries: ${total}${total > SHOWN ? `, of which these are the latest ${SHOWN}` : ""}.`);
   });
 

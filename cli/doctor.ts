@@ -1,11 +1,19 @@
 import { type Config, loadConfig } from "../shared/config/config.ts";
 import { InputError } from "../shared/input-error.ts";
 import { examineConfig } from "./doctor/config.ts";
+import { examineContext } from "./doctor/context.ts";
 import { type Finding, fail } from "./doctor/finding.ts";
 import { examineModels } from "./doctor/model.ts";
 import { examineRedis } from "./doctor/redis.ts";
+import { examineStored } from "./doctor/stored.ts";
 import { examineWorkers } from "./doctor/workers.ts";
 import { lookAtFleet } from "./with-connections.ts";
+
+export interface DoctorOptions {
+  json?: boolean;
+  skipModel?: boolean;
+  ticket?: string;
+}
 
 function failureOf(subject: string, error: unknown): Finding[] {
   if (!(error instanceof InputError)) throw error;
@@ -13,7 +21,7 @@ function failureOf(subject: string, error: unknown): Finding[] {
 }
 
 /** Gives the exit status: 2 for a config that no role would start with, 1 for any other fault, else 0. */
-export async function doctor({ json, skipModel }: { json?: boolean; skipModel?: boolean }): Promise<number> {
+export async function doctor({ json, skipModel, ticket }: DoctorOptions): Promise<number> {
   const all: Finding[] = [];
   function report(findings: Finding[]): void {
     all.push(...findings);
@@ -34,9 +42,11 @@ export async function doctor({ json, skipModel }: { json?: boolean; skipModel?: 
   await lookAtFleet(config, async (connections) => [
     ...(await examineRedis(connections)),
     ...(await examineWorkers(connections, config)),
+    ...(await examineStored(connections, config)),
   ])
     .catch((error) => failureOf("redis", error))
     .then(report);
+  report(await examineContext(config, ticket));
   if (!skipModel) report(await examineModels(config));
 
   const count = (status: Finding["status"]): number => all.filter((each) => each.status === status).length;

@@ -33,9 +33,12 @@ const leave = (): never => process.exit();
 // Each command is loaded when it is run, so that `check` loads neither BullMQ nor Fastify.
 fileCommand("check", DECISIONS)
   .description("check drafts in this process, with no Redis")
+  .option("--policy <file>", "use this in place of policy.yaml")
+  .option("--csv <file>", "also write each row's decision and issues to a spreadsheet")
+  .option("--skip-facts", "for drafts with no sources: raise no issue for a fact that nothing bears out")
   .addHelpText(
     "after",
-    example('draftgate check week.csv --map draft_reply="Agent reply" --map customer_message=Question'),
+    example('draftgate check week.csv --map draft_reply="Agent reply" --map customer_message=Question --csv found.csv'),
   )
   .action(async (file, options) => {
     process.exitCode = await (await import("./check.ts")).check(file, options);
@@ -132,7 +135,7 @@ const deliveries = program
   .addHelpText("after", example("draftgate deliveries list", "draftgate deliveries replay"));
 deliveries
   .command("list")
-  .description("list them, each with its last failure")
+  .description("list them and those that are still tried, each with its last failure")
   .addHelpText("after", example("draftgate deliveries list"))
   .action(async () => (await import("./deliveries.ts")).listDead());
 deliveries
@@ -170,6 +173,7 @@ program
   .command("doctor")
   .description("check the config, Redis's settings, the live workers and the model; exits with 1 on a fault")
   .option("--skip-model", "send no trial check to the model, which costs a few requests")
+  .option("--ticket <id>", "ask the context endpoints about this ticket")
   .option("--json", "print one line of JSON for each finding")
   .addHelpText("after", example("REDIS_URL=redis://127.0.0.1:6379 draftgate doctor"))
   .action(async (options) => {

@@ -64,7 +64,7 @@ export function wirePipeline(config: Config, counters: Counters, meter: Meter, e
     failedResult(validation, reason, contracts.find(validation.request.contract)[0]);
 
   const stages: Stages = {
-    context: (input, run) => context(input, { ...run, config, ...loaders }),
+    context: (input, run) => context(input, { ...run, config, meter, ...loaders }),
     rules: (input, run) => rules(input, { ...run, config, catalog }),
     scorer: (input, run) =>
       scorer(input, { ...run, config, model, rubric, recheck: (revision) => recheckRevision(revision, input, run) }),

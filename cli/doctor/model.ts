@@ -1,6 +1,9 @@
 import type { Config } from "../../shared/config/config.ts";
 import type { FailureReason } from "../../shared/contracts/failure.ts";
+import type { Complaint } from "../../shared/llm/endpoint.ts";
+import { scrubbed } from "../../shared/sensitive/scrub.ts";
 import { gateOn } from "../../workers/in-process.ts";
+import { printable } from "../show.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
 type Rung = "primary" | "fallback";
@@ -26,6 +29,16 @@ function cureFor(reason: FailureReason, rung: Rung): string {
     invalid_output: `Try another ${setting}.output_mode, or a stronger model.`,
   };
   return cures[reason] ?? "Look at the provider's status and log, and try again.";
+}
+
+const WRONG_URL = "Check OPENAI_BASE_URL or the endpoint's base_url, which usually ends in /v1, and the model's name.";
+const LONGEST_QUOTE = 300;
+
+/** The trial holds no customer's text. What a provider says of a key is not repeated. */
+function quoteOf({ status, message }: Complaint, keys: (string | undefined)[]): string {
+  if (status === 401 || status === 403 || keys.some((key) => key && message.includes(key)))
+    return `The server answered ${status}.`;
+  return `The server said: "${printable(scrubbed(message)).slice(0, LONGEST_QUOTE)}".`;
 }
 
 /** The config with one model alone, so that no other can answer in its place. The primary's key goes to no other host. */
@@ -55,10 +68,26 @@ async function examine(whole: Config, rung: Rung): Promise<Finding> {
   const name = config.environment.DRAFTGATE_MODEL;
   const policy = { ...config.policy, context: { endpoints: [] } };
   const started = performance.now();
-  const { audit } = (await gateOn({ ...config, policy }, {}).check(TRIAL)).verdict;
+  const complaints: Complaint[] = [];
+  const gate = gateOn({ ...config, policy }, {}, { modelComplained: (_, complaint) => complaints.push(complaint) });
+  const { audit } = (await gate.check(TRIAL)).verdict;
   const took = `${((performance.now() - started) / 1000).toFixed(1)} s`;
-  if (audit.fallback_reason)
-    return fail(subject, `${name} gave no answer (${audit.fallback_reason}). ${cureFor(audit.fallback_reason, rung)}`);
+  if (audit.fallback_reason) {
+    const [complaint] = complaints;
+    const { api_key_env, extra_headers } = policy.models.primary;
+    const keys = [
+      config.environment.OPENAI_API_KEY,
+      api_key_env && config.variable(api_key_env, "api_key_env"),
+      ...Object.values(extra_headers),
+    ];
+    const isElsewhere = complaint && (complaint.status < 400 || [404, 405].includes(complaint.status));
+    const parts = [
+      `${name} gave no answer (${[audit.fallback_reason, ...audit.validation_errors].join(", ")}).`,
+      complaint && quoteOf(complaint, keys),
+      isElsewhere ? WRONG_URL : cureFor(audit.fallback_reason, rung),
+    ];
+    return fail(subject, parts.filter(Boolean).join(" "));
+  }
   const [stage, reason] = Object.entries(audit.failed_stages)[0] ?? [];
   if (stage)
     return fail(subject, `${stage} failed in a trial check (${reason}). Run \`draftgate check\` to see the error.`);

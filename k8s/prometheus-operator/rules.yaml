@@ -110,6 +110,16 @@ spec:
           annotations:
             summary: Jobs of the queue {{ $labels.queue }} keep losing their workers.
             runbook: docs/runbook.md#draftgatejobsstalling
+        - alert: DraftgateContextFailing
+          expr: |
+            sum by (namespace, source) (rate(draftgate_context_loads_total{outcome="failed"}[10m]))
+            / sum by (namespace, source) (rate(draftgate_context_loads_total[10m])) > 0.5
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The context source {{ $labels.source }} fails for {{ $value | humanizePercentage }} of tickets.
+            runbook: docs/runbook.md#draftgatecontextfailing
         - alert: DraftgateDeliveriesFailing
           expr: |
             sum by (namespace) (rate(draftgate_delivery_attempts_total{outcome="retried"}[15m]))

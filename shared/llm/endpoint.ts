@@ -17,6 +17,16 @@ export interface Tokens {
   cached: number;
 }
 
+/** What the provider said of a request that failed. */
+export interface Complaint {
+  status: number;
+  /** The provider's names for the error and for the parameter at fault. They are safe to log. */
+  code?: string;
+  param?: string;
+  /** It may repeat the request or a part of the key, so it is never logged. */
+  message: string;
+}
+
 export type Reply =
   | { ok: true; text: string; tokens: Tokens | undefined }
   | {
@@ -25,6 +35,7 @@ export type Reply =
       /** Present when the model ran, so that it is paid for. */
       ran?: { tokens: Tokens | undefined };
       retry_after_ms?: number;
+      complaint?: Complaint;
     };
 
 export interface Endpoint {
@@ -71,7 +82,12 @@ function replyOf(body: unknown): Reply {
   };
   const choice = Completion.safeParse(body).data?.choices[0];
   if (!choice || choice.finish_reason === "error")
-    return { ok: false, reason: "provider_error", ran: tokens && { tokens } };
+    return {
+      ok: false,
+      reason: "provider_error",
+      ran: tokens && { tokens },
+      complaint: { status: 200, message: "The answer is no chat completion." },
+    };
   const { content, refusal } = choice.message;
   const blocks = typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
   if (refusal || choice.finish_reason === "content_filter" || blocks.some(({ type }) => type === "refusal"))
@@ -84,20 +100,30 @@ function replyOf(body: unknown): Reply {
 const OUT_OF_MONEY =
   /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|organization_usage_limit_exceeded/;
 
+function reasonOf({ status = 500, code, type, message }: APIError): FailureReason {
+  if (status === 402 || OUT_OF_MONEY.test(`${code} ${type}`)) return "quota_exhausted";
+  if (status === 429) return "rate_limited";
+  if (status === 401 || status === 403) return "unauthorized";
+  if (code === "content_filter") return "refusal";
+  if (/context.(?:length|size|window)/i.test(`${code} ${type} ${message}`)) return "context_overflow";
+  return status >= 500 || status === 408 ? "provider_error" : "bad_request";
+}
+
+const asName = (text: unknown): string | undefined =>
+  typeof text === "string" && /^[a-z]{1,20}(?:[._][a-z]{1,20}){0,5}$/.test(text) ? text : undefined;
+
 function failureOf(error: unknown): Reply {
   if (error instanceof APIConnectionError) return { ok: false, reason: "unreachable" };
   if (!(error instanceof APIError)) return { ok: false, reason: "provider_error" };
-  const { status = 500, code, type, message } = error;
-  if (status === 402 || OUT_OF_MONEY.test(`${code} ${type}`)) return { ok: false, reason: "quota_exhausted" };
-  if (status === 429) return { ok: false, reason: "rate_limited", retry_after_ms: retryAfterMs(error.headers) };
-  if (status === 401 || status === 403) return { ok: false, reason: "unauthorized" };
-  if (code === "content_filter") return { ok: false, reason: "refusal" };
-  if (/context.(?:length|size|window)/i.test(`${code} ${type} ${message}`))
-    return { ok: false, reason: "context_overflow" };
+  const { status = 500, code, param, message, headers } = error;
+  const reason = reasonOf(error);
   return {
     ok: false,
-    reason: status >= 500 || status === 408 ? "provider_error" : "bad_request",
-    retry_after_ms: retryAfterMs(error.headers),
+    reason,
+    retry_after_ms: ["rate_limited", "provider_error", "bad_request"].includes(reason)
+      ? retryAfterMs(headers)
+      : undefined,
+    complaint: { status, code: asName(code), param: asName(param), message },
   };
 }
 

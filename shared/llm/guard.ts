@@ -17,6 +17,9 @@ const OUTAGES: FailureReason[] = ["timeout", "unreachable", "provider_error", "q
 const USUAL_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = HOUR_MS;
 
+/** The counter of what all models have cost today, in US dollars. */
+export const spentKey = (): string => `spent:${Math.floor(Date.now() / DAY_MS)}`;
+
 export function createGuard(
   name: string,
   { settings }: Endpoint,
@@ -24,7 +27,6 @@ export function createGuard(
   counters: Counters,
 ): Guard {
   const keys = { paused: `${name}:paused_until`, open: `${name}:open_until`, failures: `${name}:failures` };
-  const spentKey = (): string => `spent:${Math.floor(Date.now() / DAY_MS)}`;
 
   /** The minute's allowance is spread over short windows, since providers enforce it so. */
   const waitForTurn = async (): Promise<number> => {

@@ -49,6 +49,7 @@ export function createLadder(rungs: [Rung, ...Rung[]], repairPrompt: string, met
     if (refused) return { ok: false, reason: refused };
     const reply = recorded ?? (await endpoint.send(prompt, run.signal));
     usage.requests++;
+    if (!reply.ok && reply.complaint) meter.modelComplained(endpoint.model, reply.complaint);
     const ran = reply.ok ? reply : reply.ran;
     const cost = ran?.tokens && costOf(endpoint, ran.tokens);
     if (ran) {

@@ -1,7 +1,8 @@
+import type { Config } from "../config/config.ts";
 import type { Certificate, Revocation } from "../contracts/certificate.ts";
 import type { Stop } from "../contracts/review.ts";
 import type { Connections } from "./connections.ts";
-import { fieldsOf, fromJson, orUnavailable } from "./script.ts";
+import { EVEN_WHEN_FULL, fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 export interface Standing {
   certificate: Certificate;
@@ -35,12 +36,18 @@ export function controlsOf(flat: string[]): Controls {
   return { stop: fromJson(fields.stop), certificates: new Map(standings) };
 }
 
-export function createControlStore({ store, prefix }: Connections): ControlStore {
+/** ARGV: stop. */
+const STOP = `${EVEN_WHEN_FULL}
+redis.call('HSET', P .. 'controls', 'stop', ARGV[2])`;
+
+export function createControlStore(connections: Connections, config: Config): ControlStore {
+  const { store, prefix } = connections;
+  const turnOn = scriptsOn(connections, config)<void>("stop", STOP);
   const key = `${prefix}:controls`;
   return {
     read: async () => controlsOf(Object.entries(await orUnavailable(store.hgetall(key))).flat()),
     async setStop(stop) {
-      await orUnavailable(stop ? store.hset(key, "stop", JSON.stringify(stop)) : store.hdel(key, "stop"));
+      await (stop ? turnOn({}, JSON.stringify(stop)) : orUnavailable(store.hdel(key, "stop")));
     },
     async setCertificate(profile, certificate) {
       const [own, revoked] = [`certificate:${profile}`, `revoked:${profile}`];

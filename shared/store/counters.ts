@@ -1,9 +1,9 @@
 import type { Config } from "../config/config.ts";
 import type { Counters } from "../llm/counters.ts";
 import type { Connections } from "./connections.ts";
-import { orUnavailable, scriptsOn } from "./script.ts";
+import { EVEN_WHEN_FULL, orUnavailable, scriptsOn } from "./script.ts";
 
-const ADD = `
+const ADD = `${EVEN_WHEN_FULL}
 local sum = redis.call('INCRBYFLOAT', P .. ARGV[2], ARGV[3])
 redis.call('PEXPIRE', P .. ARGV[2], a.ttl_ms)
 return sum`;

@@ -27,6 +27,8 @@ export interface Outbox {
   settle(delivery: Delivery, settlement: Settlement): Promise<void>;
   /** The newest first. */
   dead(offset: number, limit: number): Promise<{ total: number; deliveries: Delivery[] }>;
+  /** Of the last ones in the outbox, those that have failed and will be tried again. */
+  failing(most: number): Promise<Delivery[]>;
   /** Puts one dead delivery, or all, back in the outbox. Gives how many. */
   replay(id?: string): Promise<number>;
   /** Takes one dead delivery, or all, off the list for good. Gives how many. */
@@ -34,12 +36,14 @@ export interface Outbox {
   sizes(): Promise<{ waiting: number; dead: number }>;
 }
 
-const FUNCTIONS = `
+const NAMES = `
 local outbox, dead = P .. 'outbox', P .. 'dead'
 local function place(id)
   local owner, name = string.match(id, '^([^-]*)-?(.*)')
   return record(owner), 'delivery:' .. name
-end
+end`;
+
+const FUNCTIONS = `${NAMES}
 redis.call('ZREMRANGEBYSCORE', dead, '-inf', a.now - a.texts_ms)
 `;
 
@@ -70,6 +74,14 @@ for _, id in ipairs(redis.call('ZREVRANGE', dead, a.offset, a.offset + a.limit -
   if state then found[#found + 1] = {id, state} else redis.call('ZREM', dead, id) end
 end
 return {redis.call('ZCARD', dead), found}`;
+
+const LIST_WAITING = `${NAMES}
+local found = {}
+for _, id in ipairs(redis.call('ZREVRANGE', outbox, 0, a.most - 1)) do
+  local state = redis.call('HGET', place(id))
+  if state then found[#found + 1] = {id, state} end
+end
+return found`;
 
 /** ARGV: an id, or nothing for a part of all. Gives how many it took, and how many of those still had a record. */
 const REPLAY = `${FUNCTIONS}
@@ -105,6 +117,7 @@ export function createOutbox(connections: Connections, config: Config): Outbox {
   const begin = script<string | null>("beginDelivery", BEGIN);
   const settle = script<void>("settleDelivery", SETTLE);
   const listDead = script<[number, [string, string][]]>("listDead", LIST_DEAD);
+  const listWaiting = script<[string, string][]>("listWaiting", LIST_WAITING);
   const replay = script<[number, number]>("replayDead", REPLAY);
   const drop = script<number>("dropDead", DROP);
   const sizes = script<[number, number]>("outboxSizes", SIZES);
@@ -121,6 +134,8 @@ export function createOutbox(connections: Connections, config: Config): Outbox {
       const [total, found] = await listDead({ offset, limit });
       return { total, deliveries: found.map(([id, state]) => deliveryOf(id, state)) };
     },
+    failing: async (most) =>
+      (await listWaiting({ most })).map(([id, state]) => deliveryOf(id, state)).filter(({ failure }) => failure),
     async replay(id) {
       if (id !== undefined) return (await replay({}, id))[1];
       for (let count = 0, before = Date.now(); ; ) {

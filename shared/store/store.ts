@@ -42,8 +42,8 @@ export function createStore(
     samples: createSamples(connections, config),
     outbox: createOutbox(connections, config),
     tickets: createTickets(connections, config, items, forgetJobs),
-    users: createUsers(connections),
-    controls: createControlStore(connections),
+    users: createUsers(connections, config),
+    controls: createControlStore(connections, config),
     modelCounters: redisCounters(connections, config, "model"),
     loginTries: redisCounters(connections, config, "login"),
   };

@@ -1,7 +1,8 @@
+import type { Config } from "../config/config.ts";
 import type { User } from "../contracts/review.ts";
 import { hashOf } from "../hash.ts";
 import type { Connections } from "./connections.ts";
-import { fromJson, orUnavailable } from "./script.ts";
+import { EVEN_WHEN_FULL, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 export interface Account extends User {
   format: 1;
@@ -20,7 +21,13 @@ export interface Users {
   closeSession(token: string): Promise<void>;
 }
 
-export function createUsers({ store, prefix }: Connections): Users {
+/** ARGV: key, session. A lead must be able to sign in and stop auto-send while Redis is full. */
+const OPEN_SESSION = `${EVEN_WHEN_FULL}
+redis.call('SET', ARGV[2], ARGV[3], 'PX', a.ttl_ms)`;
+
+export function createUsers(connections: Connections, config: Config): Users {
+  const { store, prefix } = connections;
+  const openSession = scriptsOn(connections, config)<void>("openSession", OPEN_SESSION);
   const users = `${prefix}:users`;
   // Only a token's hash is stored, so a copy of Redis lets nobody in.
   const session = (token: string): string => `${prefix}:session:${hashOf(token)}`;
@@ -37,11 +44,8 @@ export function createUsers({ store, prefix }: Connections): Users {
       await orUnavailable(store.hset(users, account.name, JSON.stringify(account)));
     },
     remove: async (name) => (await orUnavailable(store.hdel(users, name))) > 0,
-    async openSession(token, { name, password_hash }, ttl_ms) {
-      await orUnavailable(
-        store.set(session(token), JSON.stringify({ name, stamp: hashOf(password_hash) }), "PX", ttl_ms),
-      );
-    },
+    openSession: (token, { name, password_hash }, ttl_ms) =>
+      openSession({ ttl_ms }, session(token), JSON.stringify({ name, stamp: hashOf(password_hash) })),
     async userOf(token) {
       const opened = fromJson<{ name: string; stamp: string }>(await orUnavailable(store.get(session(token))));
       const account = opened && (await get(opened.name));

@@ -1,4 +1,5 @@
 import type { FailureReason } from "../contracts/failure.ts";
+import type { Complaint } from "../llm/endpoint.ts";
 import type { ModelStage } from "../llm/model.ts";
 
 /** What the stages report as they work. The fleet turns it into metrics. */
@@ -11,6 +12,9 @@ export interface Meter {
     tokens: { input: number; output: number } | undefined,
     cost_usd: number | undefined,
   ): void;
+  modelComplained(model: string, complaint: Complaint): void;
+  /** `failure` is safe to log. */
+  contextAsked(source: string, failure: string | undefined): void;
   stageRan(stage: string, seconds: number, failure: FailureReason | undefined): void;
   /** An error that is the gate's own fault. */
   fault(stage: string, error: unknown): void;
@@ -18,4 +22,11 @@ export interface Meter {
 
 const ignore = (): void => {};
 
-export const SILENT_METER: Meter = { validated: ignore, modelReplied: ignore, stageRan: ignore, fault: ignore };
+export const SILENT_METER: Meter = {
+  validated: ignore,
+  modelReplied: ignore,
+  modelComplained: ignore,
+  contextAsked: ignore,
+  stageRan: ignore,
+  fault: ignore,
+};

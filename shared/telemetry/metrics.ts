@@ -55,7 +55,7 @@ const seriesOf = (labels: Labels): Record<string, string>[] =>
     [{}],
   );
 
-export function createMetrics(logger: Logger, { environment }: Config): Metrics {
+export function createMetrics(logger: Logger, { environment, policy }: Config): Metrics {
   const model = [environment.DRAFTGATE_MODEL, environment.DRAFTGATE_FALLBACK_MODEL].flatMap((name) => name ?? []);
   const registry = new Registry();
   const registers = [registry];
@@ -109,6 +109,10 @@ export function createMetrics(logger: Logger, { environment }: Config): Metrics 
     stage: RUNNING_STAGES,
     reason: STAGE_FAILURES,
   });
+  const contextLoads = counter("context_loads", "Requests for a ticket's context, by how they ended.", {
+    source: policy.context.endpoints.map(({ name }) => name),
+    outcome: ["loaded", "failed"],
+  });
   const refusals = counter("refusals", "API requests that were answered with an error.", {
     status: [...REFUSALS, "other"],
   });
@@ -138,6 +142,12 @@ export function createMetrics(logger: Logger, { environment }: Config): Metrics 
       if (!used) return noUsage.inc({ model });
       for (const direction of DIRECTIONS) tokens.inc({ model, direction }, used[direction]);
       return cost_usd === undefined ? noPrice.inc({ model }) : cost.inc(cost_usd);
+    },
+    modelComplained: (model, { status, code, param }) =>
+      logger.warn({ model, status, code, param }, "model request failed"),
+    contextAsked(source, failure) {
+      contextLoads.inc({ source, outcome: failure ? "failed" : "loaded" });
+      if (failure) logger.warn({ source, failure }, "context not loaded");
     },
     stageRan(stage, seconds, reason) {
       runSeconds.observe({ stage }, seconds);

@@ -6,7 +6,7 @@ import { GOOD } from "../support/cases.ts";
 import { fleetEnv, folderWith, runCommand, runRoles } from "../support/fleet.ts";
 import { ownRedis } from "../support/own-redis.ts";
 import { startProvider } from "../support/provider.ts";
-import { redisProxy, sendJson } from "../support/servers.ts";
+import { redisProxy, sendJson, serve } from "../support/servers.ts";
 
 async function doctor(env, ...more) {
   const { status, lines, stdout, stderr } = await runCommand(["doctor", "--json", ...more], { env });
@@ -114,6 +114,51 @@ test.each([
   });
 });
 
+test("with a ticket's id, it asks the context endpoints", async () => {
+  const crm = await serve(({ url }, response) => sendJson(response, { plan: "pro" }, url === "/7" ? 200 : 404));
+  const said = async (path, ...more) => {
+    const endpoints = [{ name: "crm", url: `${crm.url}/{ticket_id}`, required: true, fields: { plan: path } }];
+    const DRAFTGATE_CONFIG = folderWith({ "policy.yaml": JSON.stringify({ context: { endpoints } }) });
+    return (await doctor(fleetEnv({ DRAFTGATE_CONFIG }), ...more)).found.context_api;
+  };
+  expect(
+    await Promise.all([
+      said("plan"),
+      said("plan", "--ticket", "7"),
+      said("data.plan", "--ticket", "7"),
+      said("plan", "--ticket", "8"),
+    ]),
+  ).toEqual(
+    [/^warn.*--ticket/, /^ok/, /^warn.*nothing at data\.plan/, /^fail.*answered 404/].map((line) =>
+      expect.stringMatching(line),
+    ),
+  );
+});
+
+test("it names a receiver that fails, before its deliveries are given up", async () => {
+  const receiver = await serve((_, response) => response.writeHead(404).end());
+  const env = fleetEnv({ DRAFTGATE_CALLBACK_ORIGINS: receiver.url });
+  await (await runRoles(env)).check({ ...GOOD, callback_url: receiver.url });
+  await expect.poll(async () => (await doctor(env)).found.outbox, { timeout: 30_000 }).toMatch(/^warn.*answered 404/);
+});
+
+test("it names a spending cap that is used up, and a stopped auto-send", async () => {
+  const provider = await startProvider();
+  const DRAFTGATE_CONFIG = folderWith({ "policy.yaml": "models: { daily_cap_usd: 0.000001 }" });
+  const env = fleetEnv({ ...provider.env, DRAFTGATE_CONFIG });
+  const fleet = await runRoles(env);
+  expect((await doctor(env)).found).toMatchObject({
+    spend: expect.stringMatching(/^ok/),
+    "auto-send": expect.stringMatching(/^ok/),
+  });
+  await fleet.check(GOOD);
+  await fleet.store.controls.setStop({ by: "anna", at: new Date().toISOString(), reason: null });
+  expect(await doctor(env)).toMatchObject({
+    status: 1,
+    found: { spend: expect.stringMatching(/^fail.*daily_cap_usd/), "auto-send": expect.stringMatching(/^warn: anna/) },
+  });
+});
+
 describe("the model", () => {
   test("a fallback that answers does not hide a primary that refuses the key", async () => {
     const provider = await startProvider(({ model }, response) =>
@@ -135,6 +180,19 @@ describe("the model", () => {
     expect(found.fallback).toMatch(/^fail.*invalid_output.*models\.fallback\.output_mode/);
     expect(primary.calls[0].headers.authorization).toContain(key);
     expect(JSON.stringify(other.calls) + output).not.toContain(key);
+  });
+
+  test.each([
+    [
+      400,
+      "Unknown argument: max_completion_tokens",
+      /said: "400 Unknown argument: max_completion_tokens".*max_tokens_field/,
+    ],
+    [404, "No such path", /No such path.*ends in \/v1/],
+    [400, "The key made-up-key is not for this model", /The server answered 400\. Check/],
+  ])("a server's %i with %j is passed on, unless it holds the key", async (status, message, expected) => {
+    const provider = await startProvider((_, response) => void sendJson(response, { error: { message } }, status));
+    expect((await doctor(fleetEnv({ ...provider.env, OPENAI_API_KEY: "made-up-key" }))).found.model).toMatch(expected);
   });
 
   test("one with no known price gives a warning, and --skip-model sends it nothing", async () => {

@@ -2,7 +2,7 @@ import { expect, inject, test } from "vitest";
 import { GOOD, NO_NEXT_STEP, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
 import { fleetEnv, metric, openRedis, runProcess, runRoles } from "../support/fleet.ts";
 import { answerWith, startProvider } from "../support/provider.ts";
-import { redisProxy } from "../support/servers.ts";
+import { redisProxy, sendJson, serve } from "../support/servers.ts";
 
 const PATIENT = { timeout: 30_000 };
 
@@ -73,4 +73,13 @@ test("with Redis down a scrape says so, and gives no figure that it cannot know"
   for (const name of ["workers", "pending", "redis_memory_bytes", "queue_oldest_job_seconds"])
     expect(await metric(gateway, `draftgate_${name}`)).toBeUndefined();
   expect(await metric(gateway, "draftgate_checks_total")).toBe(0);
+});
+
+test("a context endpoint's failures are counted by its name", async () => {
+  const crm = await serve(({ url }, response) => sendJson(response, { plan: "pro" }, url === "/1" ? 200 : 500));
+  const endpoints = [{ name: "crm", url: `${crm.url}/{ticket_id}`, fields: { plan: "plan" } }];
+  const fleet = await runRoles(fleetEnv(), { policy: { context: { endpoints } } });
+  for (const ticket_id of ["1", "2", "3"]) await fleet.check({ ...GOOD, ticket_id });
+  const count = (outcome) => metric(fleet, "draftgate_context_loads_total", `source="crm",outcome="${outcome}"`);
+  expect([await count("loaded"), await count("failed")]).toEqual([1, 2]);
 });

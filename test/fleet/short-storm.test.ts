@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { ROLES } from "../../shared/topology.ts";
+import { accountFor } from "../../workers/review/logins.ts";
 import { fill, loneRedis } from "../faults/redis.ts";
 import { expectNothingLost, expectSafety, storm } from "../faults/storm.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, metric, runRoles } from "../support/fleet.ts";
 import { startProvider } from "../support/provider.ts";
+import { PASSWORD } from "../support/review.ts";
 
 const submit = (fleet, i, more) =>
   fleet.post("/v1/checks?wait=0", { ...GOOD, customer_message: `Number ${i}. ${GOOD.customer_message}`, ...more });
@@ -37,6 +39,18 @@ test("a full Redis refuses new checks, and still gives the accepted ones a verdi
   expect((await gateway.get(`/v1/checks/${check_id}`)).body).toMatchObject({ decision: "review" });
   await free();
   expect((await fleet.check(GOOD)).decision).toBe("send");
+});
+
+test("a lead can sign in and stop auto-send while Redis is full", async () => {
+  const redis = await loneRedis();
+  const gateway = await runRoles({ ...redis.env, PORT: "0" }, { roles: ["gateway"] });
+  await gateway.store.users.put(await accountFor({ name: "lead", role: "lead" }, PASSWORD));
+  await fill(redis);
+  const { token } = (await gateway.post("/v1/sessions", { name: "lead", password: PASSWORD })).body;
+  const headers = { authorization: `Bearer ${token}` };
+  await fetch(`${gateway.url}/v1/auto-send`, { method: "PUT", headers, body: '{"enabled": false}' });
+  expect((await gateway.store.controls.read()).stop).toMatchObject({ by: "lead" });
+  expect((await submit(gateway, 1)).body.code).toBe("redis_full");
 });
 
 test("a full backlog refuses bulk checks first, then live ones, and never a repeat", async () => {

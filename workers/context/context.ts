@@ -1,14 +1,16 @@
 import type { Loaded } from "../../shared/contracts/stage-outputs.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
+import type { Meter } from "../../shared/telemetry/meter.ts";
 import { languageNamed, languageOf } from "../../shared/text/language.ts";
 import { draftOf } from "../../shared/ticket/draft.ts";
 import { messageSentences, ticketOf } from "../../shared/ticket/ticket.ts";
-import type { EndpointResult, LoadEndpoints } from "./endpoints.ts";
+import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
 import type { SearchKnowledge } from "./knowledge-base.ts";
 import { classifyRisk } from "./risk.ts";
 
 export interface ContextPorts {
   loadEndpoints: LoadEndpoints;
+  meter: Pick<Meter, "contextAsked">;
   searchKnowledge: SearchKnowledge | undefined;
 }
 
@@ -26,10 +28,12 @@ function loadedFrom(results: EndpointResult[]): Loaded {
 
 export const context: Stage<"context", ContextPorts> = async (
   { check: { request } },
-  { config, loadEndpoints, searchKnowledge, signal },
+  { config, loadEndpoints, searchKnowledge, meter, signal },
 ) => {
   const draft = draftOf(request.draft_reply);
   const results = await loadEndpoints(request, signal);
+  for (const result of results)
+    meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
   const loaded = loadedFrom(results);
   if (searchKnowledge && !request.retrieved_sources?.length) {
     loaded.sources = searchKnowledge(
@@ -49,8 +53,6 @@ export const context: Stage<"context", ContextPorts> = async (
     loaded,
     used_endpoints: results.length > 0,
     failed_required: failures.filter(({ endpoint }) => endpoint.required).map(({ endpoint }) => endpoint.name),
-    warnings: failures.map(
-      ({ endpoint, failure }) => `The context source "${endpoint.name}" was not loaded: ${failure}.`,
-    ),
+    warnings: results.flatMap((result) => warningOf(result) ?? []),
   };
 };

@@ -9,12 +9,21 @@ import { LIMITS } from "../../shared/contracts/limits.ts";
 class LoadError extends Error {}
 
 export type EndpointResult = { endpoint: ContextEndpoint } & (
-  | { fields: JsonObject; history?: Turn[] }
+  | { fields: JsonObject; history?: Turn[]; absentPaths: string[] }
   | { failure: string }
 );
 
 /** Asks each endpoint that has something which the request lacks, side by side. */
 export type LoadEndpoints = (request: CheckRequest, signal: AbortSignal) => Promise<EndpointResult[]>;
+
+/** What went wrong with one endpoint, or undefined when nothing did. */
+export function warningOf(result: EndpointResult): string | undefined {
+  const source = `The context source "${result.endpoint.name}"`;
+  if ("failure" in result) return `${source} was not loaded: ${result.failure}.`;
+  return result.absentPaths.length > 0
+    ? `${source} answered, and has nothing at ${result.absentPaths.join(", ")}.`
+    : undefined;
+}
 
 const at = (data: unknown, path: string): unknown => valueAt(data, path ? path.split(".") : []);
 
@@ -121,6 +130,7 @@ export function createEndpointLoader(config: Config): LoadEndpoints {
           return {
             endpoint,
             fields: Object.fromEntries(fields.map(([field, path]) => [field, at(pages[0], path) ?? null])),
+            absentPaths: fields.map(([, path]) => path).filter((path) => at(pages[0], path) === undefined),
             history: history && turnsOf(pages, history),
           };
         } catch (error) {

@@ -58,7 +58,12 @@ export function createCourier({ config, outbox, records, enqueue, metrics, logge
       await outbox.settle(delivery, { failure, retry_at });
       const outcome = !failure ? "delivered" : retry_at ? "retried" : "dead";
       metrics.deliveryTried(outcome);
-      logger[failure ? "warn" : "info"]({ id, outcome, attempt: delivery.attempts + 1, failure }, "delivery tried");
+      // A URL may be a secret, but a callback's origin is on the allow-list.
+      const origin = delivery.target === "callback" && "url" in message ? new URL(message.url).origin : undefined;
+      logger[failure ? "warn" : "info"](
+        { id, origin, outcome, attempt: delivery.attempts + 1, failure },
+        "delivery tried",
+      );
     },
 
     relay: (signal) =>

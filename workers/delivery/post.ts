@@ -1,5 +1,6 @@
 import { parseJson, valueAt } from "../../shared/contracts/json.ts";
 import { retryAfterMs } from "../../shared/retry-after.ts";
+import { describeError } from "../../shared/telemetry/errors.ts";
 import { DELIVERY } from "../../shared/topology.ts";
 import type { Message } from "./messages.ts";
 
@@ -26,9 +27,13 @@ async function startOf(response: Response): Promise<string> {
 export async function post({ url, headers, body }: Message): Promise<Attempt> {
   const signal = AbortSignal.timeout(DELIVERY.timeout_ms);
   const options = { method: "POST", headers: { "content-type": "application/json", ...headers }, body, signal };
-  const response = await fetch(url, { ...options, redirect: "manual" }).catch(() => undefined);
-  if (!response)
-    return { failure: signal.aborted ? "The receiver did not answer in time." : "The receiver could not be reached." };
+  const response = await fetch(url, { ...options, redirect: "manual" }).catch((error: Error) => error);
+  if (!(response instanceof Response)) {
+    const { code = "no answer" } = describeError(response.cause);
+    return {
+      failure: signal.aborted ? "The receiver did not answer in time." : `The receiver could not be reached (${code}).`,
+    };
+  }
   if (response.ok) {
     await response.body?.cancel().catch(() => {});
     return {};

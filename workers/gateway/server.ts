@@ -5,6 +5,7 @@ import { Refusal, refusalFor } from "../../shared/refusal.ts";
 import { describeError } from "../../shared/telemetry/errors.ts";
 import type { Logger } from "../../shared/telemetry/logger.ts";
 import type { Metrics } from "../../shared/telemetry/metrics.ts";
+import { MINUTE_MS } from "../../shared/time.ts";
 
 export interface ServerPorts {
   isReady(): Promise<boolean>;
@@ -16,11 +17,18 @@ export interface ServerPorts {
 export function createServer({ isReady, metrics, logger }: ServerPorts): FastifyInstance {
   const { registry } = metrics;
 
+  /** When each reason for a 503 was last logged. One comes with every request, so it is logged once a minute. */
+  const loggedAt = new Map<string, number>();
+
   function refuse(error: unknown, reply: FastifyReply): FastifyReply {
     const { status, code, message, more } = refusalFor(error);
     if (reply.request.url.startsWith("/v1/")) metrics.refused(status);
     if (status === 500) logger.error({ error: describeError(error) }, "request failed");
     if (status === 503) reply.header("retry-after", code === "redis_unavailable" ? 1 : 5);
+    if (status === 503 && Date.now() - (loggedAt.get(code) ?? 0) > MINUTE_MS) {
+      loggedAt.set(code, Date.now());
+      logger.warn({ code }, "refusing requests");
+    }
     if (status === 401) reply.header("www-authenticate", "Bearer");
     // Fastify would close the connection on a client that is still sending, which then never sees why.
     if (status === 413) reply.removeHeader("connection");

@@ -234,6 +234,28 @@ tests:
     alert_rule_test:
       - { alertname: DraftgateJobsStalling, eval_time: 25m, exp_alerts: [] }
 
+  - name: a CRM that is down fires
+    interval: 1m
+    input_series:
+      - { series: 'draftgate_context_loads_total{namespace="prod", source="orders", outcome="failed"}', values: 0+9x20 }
+      - { series: 'draftgate_context_loads_total{namespace="prod", source="orders", outcome="loaded"}', values: 0+1x20 }
+    alert_rule_test:
+      - alertname: DraftgateContextFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: prod, source: orders }
+            exp_annotations:
+              summary: "The context source orders fails for 90% of tickets."
+              runbook: docs/runbook.md#draftgatecontextfailing
+
+  - name: a few tickets that the CRM lacks are quiet
+    interval: 1m
+    input_series:
+      - { series: 'draftgate_context_loads_total{namespace="prod", source="orders", outcome="failed"}', values: 0+1x20 }
+      - { series: 'draftgate_context_loads_total{namespace="prod", source="orders", outcome="loaded"}', values: 0+9x20 }
+    alert_rule_test:
+      - { alertname: DraftgateContextFailing, eval_time: 15m, exp_alerts: [] }
+
   - name: a receiver that stays down fires
     interval: 1m
     input_series:
