@@ -190,6 +190,19 @@ test("of reviewers who act at once, one decides", async () => {
   expect(answers.map(({ status }) => status).sort()).toEqual([200, ...Array(7).fill(409)]);
 });
 
+test("a decision on an item that was read before another one's is not written", async () => {
+  const { fleet, anna } = await office();
+  const { check_id } = await fleet.check(GOOD);
+  const { item } = await fleet.store.records.readWhole(check_id);
+  await anna.act(check_id, { action: "escalate", team: "legal" });
+  const late = { review: { outcome: "approved" }, labels: {}, approved_text: GOOD.draft_reply };
+  expect(await fleet.store.items.decide(item, late)).toBe(false);
+  expect((await fleet.get(`/v1/checks/${check_id}`)).body).toMatchObject({
+    safe_to_send: false,
+    review: { outcome: "escalated" },
+  });
+});
+
 test("an escalation moves the item to the team, and a question goes out in the draft's place", async () => {
   const { fleet, anna } = await office();
   const { check_id } = await fleet.check(RUDE);

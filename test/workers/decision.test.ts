@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { loadConfig } from "../../shared/config/config.ts";
+import { aggregator } from "../../workers/aggregator/aggregator.ts";
 import { createGate, defineRule } from "../../workers/index.ts";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { madeUp } from "../support/made-up.ts";
@@ -37,6 +39,23 @@ describe("the first line of the table that applies", () => {
       safe_to_send: false,
       approved_text: null,
     });
+  });
+});
+
+describe("with no issue found", () => {
+  const clean = { ok: true, value: { issues: [], doubts: [], failed_required: [], risk: {} } };
+  const decide = (changes) =>
+    aggregator(
+      { check: { request: GOOD }, context: clean, rules: clean, scorer: clean, grounding: clean, ...changes },
+      { config: loadConfig({ env: {} }) },
+    ).decision;
+
+  test.each(["context", "rules", "scorer", "grounding"])("a failed %s stage turns send into review", (stage) => {
+    expect([decide({}), decide({ [stage]: { ok: false, reason: "timeout" } })]).toEqual(["send", "review"]);
+  });
+
+  test("a check that is overdue goes to review", () => {
+    expect(decide({ check: { request: GOOD, is_overdue: true } })).toBe("review");
   });
 });
 

@@ -47,6 +47,14 @@ test("the model sees the whole ticket, with stable placeholders for secrets and 
   expect(verdict.audit.model_requests).toBe(2);
 });
 
+test("a contact is put back in the model's words, and a secret stays a placeholder", async () => {
+  const { verdict } = await scored(
+    { missing_information: ["Is [API_KEY_1] the token of [EMAIL_1]?"] },
+    { ...GOOD, customer_message: `I am vera@mail.example, and my token is ${madeUp("jwt")}` },
+  );
+  expect(verdict.missing_information).toEqual(["Is [API_KEY_1] the token of vera@mail.example?"]);
+});
+
 test("a draft that the rules block costs no request", async () => {
   const { calls, verdict } = await scored({}, REFUND_PROMISE);
   expect([verdict.decision, verdict.audit.fallback_reason, calls]).toEqual(["block", null, []]);
