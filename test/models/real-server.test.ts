@@ -1,5 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { createClient } from "../../shared/client/index.ts";
+import { inParallel } from "../bench/load.ts";
 import { readCases } from "../support/cases.ts";
 import { fleetEnv, metric, runRoles } from "../support/fleet.ts";
 import { serve } from "../support/servers.ts";
@@ -8,6 +10,9 @@ const { OPENAI_BASE_URL, DRAFTGATE_MODEL, RECORD_REPLIES } = process.env;
 const cases = readCases("replies")
   .filter((_, i) => i % 4 === 1)
   .slice(0, 40);
+
+const countsOf = (names) =>
+  Object.fromEntries(names.map((name) => [name, names.filter((each) => each === name).length]));
 
 test.each(["json_schema", "prompt"])(
   "a real server in %s mode gives every check a verdict, and no failure gives send",
@@ -35,7 +40,7 @@ test.each(["json_schema", "prompt"])(
       max_tokens_field: "max_tokens",
       max_output_tokens: 700,
       context_tokens: 4096,
-      timeout_ms: 280_000,
+      timeout_ms: 295_000,
       extra_body: { temperature: 0 },
     };
     const fleet = await runRoles(
@@ -43,22 +48,24 @@ test.each(["json_schema", "prompt"])(
       { policy: { models: { primary } } },
     );
 
+    const client = createClient({ url: fleet.url });
     const asked = [];
-    for (const { request, accepts } of cases) {
+    // Two checks at once, since a server on a CPU writes four replies side by side in less time than one by one.
+    await inParallel(cases.length, 2, async (i) => {
+      const { request, accepts } = cases[i];
       const started = performance.now();
-      const { body: verdict } = await fleet
-        .post("/v1/checks?wait=620", request)
-        .catch(() => fleet.post("/v1/checks?wait=620", request));
+      const verdict = await client.check(request, { timeout_ms: 620_000 });
       expect(verdict.status).toBe("done");
       expect(verdict.audit.failed_stages).toEqual({});
       if (verdict.audit.fallback_reason) expect(verdict.decision).not.toBe("send");
       if (verdict.audit.model_requests > 0)
         asked.push({
           ...verdict.audit,
+          decision: verdict.decision,
           isRight: accepts.includes(verdict.decision),
           seconds: (performance.now() - started) / 1000,
         });
-    }
+    });
 
     expect(asked.length).toBeGreaterThan(20);
     const mean = (of) => Math.round(asked.reduce((sum, each) => sum + of(each), 0) / asked.length);
@@ -70,14 +77,11 @@ test.each(["json_schema", "prompt"])(
       asked: asked.length,
       scored_by_model: asked.filter(({ model }) => model !== "builtin").length,
       right: asked.filter(({ isRight }) => isRight).length,
+      bad_sent: asked.filter(({ isRight, decision }) => !isRight && decision === "send").length,
       invalid_scorer_replies: await invalid("scorer"),
       invalid_grounding_replies: await invalid("grounding"),
-      errors: Object.fromEntries(
-        [...new Set(asked.flatMap((each) => each.validation_errors))].map((code) => [
-          code,
-          asked.filter((each) => each.validation_errors.includes(code)).length,
-        ]),
-      ),
+      fallback_reasons: countsOf(asked.map((each) => each.fallback_reason)),
+      errors: countsOf(asked.flatMap((each) => each.validation_errors)),
       tokens_per_check: { input: mean(({ tokens }) => tokens.input), output: mean(({ tokens }) => tokens.output) },
       median_seconds: Math.round(asked.map(({ seconds }) => seconds).sort((a, b) => a - b)[asked.length >> 1]),
     });

@@ -17,7 +17,8 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 PARAMETER stop <|im_end|>
 PARAMETER num_thread ${THREADS:-2}
 END
-export HOME="$PWD" OLLAMA_HOST=127.0.0.1:18099 OLLAMA_NO_CLOUD=1 OLLAMA_CONTEXT_LENGTH=4096 OLLAMA_NUM_PARALLEL=2 OLLAMA_KEEP_ALIVE=-1
+# Four slots hold the two requests of each of the two checks that the test keeps open.
+export HOME="$PWD" OLLAMA_HOST=127.0.0.1:18099 OLLAMA_NO_CLOUD=1 OLLAMA_CONTEXT_LENGTH=4096 OLLAMA_NUM_PARALLEL=4 OLLAMA_KEEP_ALIVE=-1
 (
   until ollama/bin/ollama list >/dev/null 2>&1; do sleep 1; done
   ollama/bin/ollama create smollm2 --quantize q8_0 2>/dev/null && echo "smollm2 is ready."
