@@ -88,6 +88,9 @@ export interface Records {
 /** How soon a check is looked at for a lost job, and again after a sweeper took it. */
 const LOOK_AGAIN_MS = 3000;
 
+/** Bulk checks wait for minutes as a matter of course, and each look at a whole backlog takes CPU from draining it. */
+const FIRST_BULK_LOOK_MS = 300_000;
+
 /** Bulk work may fill only this much of the backlog, so that it never shuts live checks out. */
 const BULK_SHARE = 0.9;
 
@@ -148,7 +151,7 @@ export function createRecords(connections: Connections, config: Config): Records
         key: hashOf(sameness),
         key_ms: key === undefined ? DAY_MS : undefined,
         ticket: ticket_id && hashOf(ticket_id),
-        first_look: Math.min(deadline_at, received_at + LOOK_AGAIN_MS * (isBulk ? 10 : 1)),
+        first_look: Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS)),
       };
       const held = await claim(terms, JSON.stringify(submission));
       if (!held) throw new BacklogFull();
