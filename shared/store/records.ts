@@ -10,7 +10,7 @@ import type { Finished, Result } from "../runtime/current.ts";
 import type { FollowUp } from "../runtime/follow-up.ts";
 import type { Outcomes, Submission } from "../runtime/stage.ts";
 import { isValidationId } from "../runtime/submission.ts";
-import { DAY_MS } from "../time.ts";
+import { DAY_MS, MINUTE_MS } from "../time.ts";
 import { STAGES, type StageName } from "../topology.ts";
 import type { Connections } from "./connections.ts";
 import { type Controls, controlsOf } from "./controls.ts";
@@ -89,7 +89,7 @@ export interface Records {
 const LOOK_AGAIN_MS = 3000;
 
 /** Bulk checks wait for minutes as a matter of course, and each look at a whole backlog takes CPU from draining it. */
-const FIRST_BULK_LOOK_MS = 300_000;
+const FIRST_BULK_LOOK_MS = 5 * MINUTE_MS;
 
 /** Bulk work may fill only this much of the backlog, so that it never shuts live checks out. */
 const BULK_SHARE = 0.9;
