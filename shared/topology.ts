@@ -16,23 +16,29 @@ import {
 export const TOPOLOGY = {
   context: { needs: [], output: ContextOutput, attempts: 4, timeout_ms: 30_000, concurrency: 32 },
   rules: { needs: ["context"], output: RulesOutput, attempts: 4, timeout_ms: 10_000, concurrency: 16 },
-  scorer: { needs: ["context", "rules"], output: ScorerOutput, attempts: 4, timeout_ms: 600_000, concurrency: "model" },
   grounding: {
     needs: ["context", "rules"],
     output: GroundingOutput,
     attempts: 4,
     timeout_ms: 600_000,
+    concurrency: 16,
+  },
+  scorer: {
+    needs: ["context", "rules", "grounding"],
+    output: ScorerOutput,
+    attempts: 4,
+    timeout_ms: 600_000,
     concurrency: "model",
   },
   aggregator: {
-    needs: ["context", "rules", "scorer", "grounding"],
+    needs: ["context", "rules", "grounding", "scorer"],
     output: AggregatorOutput,
     attempts: 4,
     timeout_ms: 5_000,
     concurrency: 16,
   },
   router: {
-    needs: ["context", "rules", "scorer", "grounding", "aggregator"],
+    needs: ["context", "rules", "grounding", "scorer", "aggregator"],
     output: RouterOutput,
     attempts: 4,
     timeout_ms: 5_000,

@@ -44,7 +44,7 @@ export function wirePipeline(config: Config, counters: Counters, meter: Meter, e
   const localModel = createLocalModel(config);
   const catalog = [...CATALOG, ...(extensions.rules ?? [])];
   const loaders = { loadEndpoints: createEndpointLoader(config), searchKnowledge: createKnowledgeBase(config) };
-  const rubric = rubricOf(config);
+  const rubric = rubricOf(config.prompts.judge);
   const contracts = loadContracts(config.folder, extensions.contracts);
 
   async function recheckRevision(revision: string, input: StageInput<"scorer">, run: Run): Promise<Issue[]> {
@@ -66,16 +66,16 @@ export function wirePipeline(config: Config, counters: Counters, meter: Meter, e
   const stages: Stages = {
     context: (input, run) => context(input, { ...run, config, meter, ...loaders }),
     rules: (input, run) => rules(input, { ...run, config, catalog }),
+    grounding: (input, run) => grounding(input, { ...run, config, localModel }),
     scorer: (input, run) =>
       scorer(input, { ...run, config, model, rubric, recheck: (revision) => recheckRevision(revision, input, run) }),
-    grounding: (input, run) => grounding(input, { ...run, config, model, localModel }),
     aggregator: (input, run) => aggregator(input, { ...run, config }),
     router: (input, run) => router(input, { ...run, config }),
   };
   const conclude: Pipeline["conclude"] = (check, routed) =>
     routed?.ok ? routed.value : lastResort(check, routed?.reason ?? "deadline", config);
   const groundBuiltin: Stages["grounding"] = (input, run) =>
-    grounding(input, { ...run, config, model: undefined, localModel: undefined });
+    grounding(input, { ...run, config, localModel: undefined });
 
   return {
     stages,

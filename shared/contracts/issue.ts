@@ -26,8 +26,12 @@ export const ISSUE_CODES = {
   prompt_injection: ["policy", "high"],
   premature_close: ["policy", "high"],
   policy_violation: ["policy", "high"],
+  unauthorised_offer: ["policy", "high"],
+  needs_specialist: ["policy", "high"],
   sla_breach: ["policy", "low"],
   missing_status_check: ["accuracy", "high"],
+  unconfirmed_action: ["accuracy", "high"],
+  wrong_addressee: ["accuracy", "high"],
   deprecated_source: ["accuracy", "high"],
   contradicted_claim: ["accuracy", "high"],
   unsupported_claim: ["accuracy", "medium"],
@@ -56,6 +60,11 @@ export const gradeOf = <C extends IssueCode>(code: C): { code: C; criterion: Cri
   severity: ISSUE_CODES[code][1],
 });
 
+export const Basis = z
+  .enum(["proof", "suspicion", "model"])
+  .describe("proof: code is sure. suspicion: code guessed from words or figures. model: the model found it.");
+export type Basis = z.infer<typeof Basis>;
+
 export const Issue = z.object({
   code: z.string(),
   severity: Severity,
@@ -65,8 +74,24 @@ export const Issue = z.object({
   span: SpanSchema.optional().describe("[start, end) in UTF-16 units of draft_reply as submitted."),
   fix: z.string(),
   stage: z.enum(["rules", "scorer", "grounding"]),
+  basis: Basis,
 });
 export type Issue = z.infer<typeof Issue>;
 
 export const hasCritical = (issues: readonly Issue[]): boolean =>
   issues.some(({ severity }) => severity === "critical");
+
+/** No model can change the decision on such a draft, so none is asked. */
+export const isBlockedByProof = (issues: readonly Issue[]): boolean =>
+  hasCritical(issues.filter(({ basis }) => basis === "proof"));
+
+export const Citation = z.object({ source_id: z.string(), quote: z.string() });
+export type Citation = z.infer<typeof Citation>;
+
+/** A suspicion that the model cleared. It costs no points and holds nothing. */
+export const Cleared = Issue.extend({
+  reason: z.string(),
+  citations: z.array(Citation),
+  is_grave: z.boolean().describe("True when only the model's word stands against a costly mistake."),
+});
+export type Cleared = z.infer<typeof Cleared>;

@@ -9,6 +9,8 @@ export type AuditRecord = Verdict["audit"] &
     seconds: number;
     decision: Decision;
     score: number;
+    /** Absent in entries of stored format 1. */
+    confidence?: number;
     route: Route["action"];
     issue_codes: string[];
     /** The valid certificate under which it was auto-sent. */

@@ -3,9 +3,9 @@ import { TextLanguage } from "../text/language.ts";
 import { PlainText } from "../text/plain.ts";
 import { AnyObject, type CheckRequest, Source, Turn } from "./check-request.ts";
 import { FailureReason } from "./failure.ts";
-import { Issue } from "./issue.ts";
+import { Cleared, Issue } from "./issue.ts";
 import { isObject } from "./json.ts";
-import { Grounding, Team, Verdict } from "./verdict.ts";
+import { Claim, Grounding, Team, Tier, Verdict } from "./verdict.ts";
 
 /** What the context loader adds to a request. */
 export const Loaded = z.object({
@@ -15,7 +15,12 @@ export const Loaded = z.object({
 });
 export type Loaded = z.infer<typeof Loaded>;
 
-export const Risk = Verdict.shape.risk.extend({ escalation: z.object({ team: Team, trigger: z.string() }).nullable() });
+/** The risk as far as words show it. */
+export const Risk = Verdict.shape.risk.extend({
+  escalation: z.object({ team: Team, trigger: z.string() }).nullable(),
+  /** The tier that the policy's own topic words and the request's actions give. No model lowers it. */
+  floor: Tier,
+});
 export type Risk = z.infer<typeof Risk>;
 
 export const ContextOutput = z.object({
@@ -31,10 +36,7 @@ export const ContextOutput = z.object({
 });
 export type ContextOutput = z.infer<typeof ContextOutput>;
 
-export const Mask = z.object({ value: z.string(), placeholder: z.string(), restorable: z.boolean() });
-export type Mask = z.infer<typeof Mask>;
-
-export const RulesOutput = z.object({ issues: z.array(Issue), masks: z.array(Mask), revision: z.string().nullable() });
+export const RulesOutput = z.object({ issues: z.array(Issue), revision: z.string().nullable() });
 export type RulesOutput = z.infer<typeof RulesOutput>;
 
 export const Usage = z.object({
@@ -46,33 +48,41 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-const ModelStageOutput = z.object({
-  issues: z.array(Issue),
-  /** Why a person must look even if no issue was found. */
-  doubts: z.array(z.string()),
-  warnings: z.array(z.string()),
-  fallback_reason: FailureReason.nullable(),
-  usage: Usage,
-});
-
-export const ScorerOutput = ModelStageOutput.extend({
+export const ScorerOutput = z.object({
   scored_by: z.enum(["primary", "fallback", "builtin"]),
   model: z.string(),
+  issues: z.array(Issue),
+  cleared: z.array(Cleared),
+  /** The draft's claims as the model and code's verification leave them. Null when no model read them. */
+  claims: z.array(Claim).nullable(),
+  /** What a wrong reply could cost. Null when the tier stays as the words gave it. */
+  stakes: Tier.nullable(),
+  specialist: Team.nullable(),
+  /** Why a person must review it even if no issue was found. */
+  doubts: z.array(z.string()),
+  /** Why a `send` must not go out by itself. */
+  cautions: z.array(z.string()),
   /** Policy flags and profile questions that only a model can judge, when none did. */
   unjudged: z.array(z.string()),
   revision: z.string().nullable(),
   missing_information: z.array(z.string()),
+  warnings: z.array(z.string()),
+  fallback_reason: FailureReason.nullable(),
+  usage: Usage,
 });
 export type ScorerOutput = z.infer<typeof ScorerOutput>;
 
-export const GroundingOutput = ModelStageOutput.extend(Grounding.shape);
+export const GroundingOutput = Grounding.extend({ issues: z.array(Issue) });
 export type GroundingOutput = z.infer<typeof GroundingOutput>;
 
 export const AggregatorOutput = Verdict.pick({
   decision: true,
   score: true,
   criteria: true,
+  confidence: true,
   issues: true,
+  cleared: true,
+  risk: true,
   suggested_revision: true,
   missing_information: true,
 }).extend({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SpanSchema } from "../text/plain.ts";
 import { FailureReason } from "./failure.ts";
-import { Criterion, Issue } from "./issue.ts";
+import { Cleared, Criterion, Issue } from "./issue.ts";
 import { Review } from "./review-outcome.ts";
 
 /** From the mildest to the strictest. */
@@ -13,6 +13,10 @@ export const Topic = z.enum(["billing", "legal", "security", "technical", "low_r
 export type Topic = z.infer<typeof Topic>;
 
 export const Tier = z.enum(["low", "medium", "high"]);
+export type Tier = z.infer<typeof Tier>;
+
+export const highestTier = (...tiers: Tier[]): Tier => Tier.options.findLast((tier) => tiers.includes(tier)) ?? "low";
+
 export const Team = Topic.exclude(["low_risk"]);
 export type Team = z.infer<typeof Team>;
 
@@ -76,7 +80,11 @@ export const Verdict = z.object({
   replayed: z.boolean(),
   score: z.number(),
   criteria: z.record(Criterion, z.object({ score: z.number(), weight: z.number() })),
+  confidence: z
+    .number()
+    .describe("0 to 1, higher when a bad reply is less likely. It is an order, not a promised probability."),
   issues: z.array(Issue),
+  cleared: z.array(Cleared).describe("The suspicions that the model cleared."),
   suggested_revision: z.string().nullable(),
   missing_information: z.array(z.string()),
   risk: z.object({ topic: Topic, tier: Tier }),

@@ -4,7 +4,7 @@ import type { Usage } from "../contracts/stage-outputs.ts";
 import type { Run } from "../runtime/stage.ts";
 import type { Masked } from "../sensitive/mask.ts";
 
-export type ModelStage = "scorer" | "grounding" | "validator";
+export type ModelStage = "scorer" | "validator";
 
 export interface Task<T> {
   stage: ModelStage;

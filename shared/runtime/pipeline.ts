@@ -10,7 +10,7 @@ export interface Pipeline {
   acceptCheck(input: unknown): Check;
   /** The router's output, or a `review` when the router failed. */
   conclude(check: Check, routed: Outcome<RouterOutput> | undefined): RouterOutput;
-  /** Checks a request in this process for critical issues. Grounding asks no model, since no model's claim is critical. */
+  /** Checks a request in this process for critical issues, with no local model. */
   recheck(input: unknown): Promise<RouterOutput>;
   /** Throws an InputError for a bad request. */
   acceptValidation(input: unknown): Validation;

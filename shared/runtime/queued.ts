@@ -14,7 +14,7 @@ import { executeStage } from "./executor.ts";
 import { followUpOf } from "./follow-up.ts";
 import { runInline } from "./inline.ts";
 import type { Pipeline } from "./pipeline.ts";
-import type { Outcomes, Validation } from "./stage.ts";
+import type { Check, Outcomes, Validation } from "./stage.ts";
 import { isValidationId, keyOf } from "./submission.ts";
 
 /** Runs the pipeline's work over records in Redis. Every method may be called twice, or late, for one id. */
@@ -57,6 +57,7 @@ export function createQueuedRunner({ pipeline, records, queues, config, metrics,
       seconds: (Date.now() - check.received_at) / 1000,
       decision,
       score,
+      confidence: verdict.confidence,
       route: route.action,
       issue_codes: verdict.issues.map(({ code }) => code),
       certificate_id: isAuto && certificate && !lapseOf(certificate, pipeline_hash) ? certificate.id : undefined,
@@ -95,7 +96,10 @@ export function createQueuedRunner({ pipeline, records, queues, config, metrics,
     async runStage(stage, id) {
       const begun = await records.begin<CheckRequest>(id, stage);
       if (!begun) return;
-      const { submission: check, outcomes, starts, isBulk } = begun;
+      const { submission, outcomes, starts, isBulk, isMixed } = begun;
+      // An earlier release starts the scorer beside grounding. It is started again when grounding is done.
+      if (TOPOLOGY[stage].needs.some((need) => !outcomes[need])) return;
+      const check: Check = isMixed ? { ...submission, is_mixed: true } : submission;
       const countRequest = (): Promise<number> => records.countRequest(id, stage);
       const outcome =
         outcomes[stage] ??

@@ -20,6 +20,8 @@ export interface Submission<Request> {
 export type Check = Submission<CheckRequest> & {
   /** Set when the sweeper decides in place of the workers. */
   is_overdue?: true;
+  /** Set when a process of an earlier release worked on it. */
+  is_mixed?: true;
 };
 export type Validation = Submission<ValidationRequest>;
 

@@ -4,7 +4,7 @@ import { withoutOverlaps } from "../text/span.ts";
 import { wordsOfName } from "../text/tokens.ts";
 import { findAccounts, findAddresses, findEmails, findPhones } from "./contacts.ts";
 import { findIdentifiers } from "./identifiers.ts";
-import { digitsOf, type Found, isContact, type Kind, REFERENCE_CUE } from "./kinds.ts";
+import { digitsOf, type Found, isContact, type Kind, namesAsReference } from "./kinds.ts";
 import { findSecrets } from "./secrets.ts";
 
 /** A sensitive value, and where it stands in the text as submitted. */
@@ -24,8 +24,15 @@ function byPrecedence<T extends Found>(length: number, groups: T[][]): T[] {
   });
 }
 
-function scan(text: string): Found[] {
-  const hasNumber = /\d[ .()-]{0,2}\d[ .()-]{0,2}\d[ .()-]{0,2}\d[ .()-]{0,2}\d/.test(text);
+/** Joins several readings of one text. A secret or an id in any of them comes before a contact. */
+const forbiddenFirst = <T extends Found>(length: number, readings: T[][]): T[] =>
+  byPrecedence(
+    length,
+    [false, true].flatMap((wanted) => readings.map((all) => all.filter(({ kind }) => isContact(kind) === wanted))),
+  );
+
+function scanAsWritten(text: string): Found[] {
+  const hasNumber = /\d(?:[\s.()–-]{0,6}\d){4}/.test(text);
   const numbers = hasNumber ? [findAccounts(text), findIdentifiers(text)] : [];
   return byPrecedence(text.length, [
     findSecrets(text),
@@ -34,6 +41,21 @@ function scan(text: string): Found[] {
     hasNumber ? findPhones(text) : [],
     /\d/.test(text) ? findAddresses(text) : [],
   ]);
+}
+
+const ESCAPE = /\\+(?:[nrt]|u00(?:0[9ad]|[2a]0))|%(?:0[9ad]|2[0267c]|3[abdf])/gi;
+
+/** The text with a space or a mark in place of each escape of a log or a URL. Its length stays, and so its spans hold. */
+const unescaped = (text: string): string =>
+  text.replace(ESCAPE, (escaped) =>
+    (escaped.startsWith("%") ? decodeURIComponent(escaped) : "").padStart(escaped.length),
+  );
+
+/** An escape such as `\n` or `%20` glues a value to a letter or a digit, so the text is read without its escapes too. */
+function scan(text: string): Found[] {
+  const spaced = unescaped(text);
+  if (spaced === text) return scanAsWritten(text);
+  return forbiddenFirst(text.length, [scanAsWritten(text), scanAsWritten(spaced)]);
 }
 
 /** Looks in the text as it reads and as it was written, since markup can both split a value and hide one. */
@@ -45,11 +67,7 @@ export function findSensitive(submitted: string, plain: PlainText = toPlain(subm
   }));
   if (plain.shifts.length === 0) return read;
   const written = scan(submitted).map((found) => ({ ...found, value: submitted.slice(...found.span) }));
-  const both = [read, written];
-  const [forbidden, contacts] = [false, true].map((wanted) =>
-    both.map((all) => all.filter(({ kind }) => isContact(kind) === wanted)),
-  );
-  return byPrecedence(submitted.length, [...(forbidden ?? []), ...(contacts ?? [])]);
+  return forbiddenFirst(submitted.length, [read, written]);
 }
 
 /** Fields whose name says what they hold, whatever the value looks like. */
@@ -79,6 +97,10 @@ export interface Known {
   /** The digits of numbers that the data names as orders, parcels and the like. They may look like cards. */
   references: Set<string>;
 }
+
+/** A bare `number` anywhere under a payment is the card's, whatever the objects in between are called. */
+const isPaymentNumber = (path: string[]): boolean =>
+  /^(?:number|no|номер)$/i.test(path.at(-1) ?? "") && path.some((key) => /pay|transaction|charge|плат/i.test(key));
 
 /** Most keys and statuses are a few short words in snake_case, which nothing sensitive is. */
 const PLAIN_NAME = /^[a-z]{1,12}(?:_[a-z]{1,12}){0,3}$/;
@@ -117,8 +139,9 @@ export function findInData(data: unknown, allowed: readonly string[] = []): Know
     if (
       !kind &&
       /^[\w -]{8,40}$/.test(text) &&
-      REFERENCE_CUE.test(name) &&
-      !/card|карт|pan|tax|national|inn/.test(name)
+      namesAsReference(name) &&
+      !/card|карт|pan|tax|national|inn/.test(name) &&
+      !isPaymentNumber(path)
     )
       references.add(digitsOf(text)).add(text);
     read(text);

@@ -1,9 +1,10 @@
 import cardValidator from "card-validator";
 import { matchesOf, type Span, spanOfMatch } from "../text/span.ts";
-import { digitsOf, type Found, REFERENCE_CUE, textBefore } from "./kinds.ts";
+import { digitsOf, type Found, namesAsReference, REFERENCE_CUE, textBefore } from "./kinds.ts";
 
+/** It looks ahead and takes nothing, so that a number before a card, as in a table's row, cannot swallow the card's start. */
 const CARD =
-  /(?<![\p{L}\p{N}_/+]|\d[.,-])(?:\d{12,19}|\d{4}(?:[ .\n–-]{1,3}\d{4}){3}(?:[ -]\d{2,3}(?![\d/.]))?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{8} \d{8})(?![\p{L}\p{N}_]|-\d)/gu;
+  /(?<![\p{L}\p{N}_/+]|\d[.-]|(?<!\d)0,)(?=(\d{12,19}|\d{4}(?:[\s.–-]{1,6}\d{4}){3}(?:[ -]\d{2,3}(?![\d/.]))?|\d{4}[\s-]{1,4}\d{6}[\s-]{1,4}\d{4,5}|\d{8} \d{8})(?![\p{L}\p{N}_]|-\d))\d/gu;
 const CARD_CUE = /(?<!\p{L})(?:cards?|cc|pan|visa|mastercard|maestro|amex|карт[аыеуо]й?|карточк[а-я]+|мир)(?!\p{L})/iu;
 const SHOP_CARD =
   /(?:gift|loyalty|club|member\w*|bonus|reward\w*|sim|travel|fuel|подарочн\S+|бонусн\S+|клубн\S+|дисконтн\S+|транспортн\S+|сим|топливн\S+)[ -](?:card|карт)|карт\S+ (?:лояльности|клуба|участника)/iu;
@@ -27,17 +28,19 @@ function isPersonalInn(digits: string): boolean {
 }
 
 /** A tenth of all long numbers pass Luhn, so a number needs a bank's prefix or the word "card" near it too. */
-function cardAt(text: string, match: RegExpExecArray): Span | undefined {
-  const before = textBefore(text, match.index, 60);
+function cardAt(text: string, start: number, written: string): Span | undefined {
+  // The cue of a long number in groups stands before its first group.
+  const before = textBefore(text, start, 90).replace(/(?<=[^\d#№])(?:\d{4} )+$/, "");
   const saysCard =
-    CARD_CUE.test(`${before} ${text.slice(match.index + match[0].length).slice(0, 25)}`) && !SHOP_CARD.test(before);
+    CARD_CUE.test(`${before.slice(-60)} ${text.slice(start + written.length, start + written.length + 25)}`) &&
+    !SHOP_CARD.test(before.slice(-60));
+  const isNamedOtherwise = namesAsReference(before) && !CARD_CUE.test(before.slice(-22));
   // Digits after the fourth group may be the card's, or the next thing in the sentence.
-  for (const number of new Set([match[0], match[0].replace(/(?<=\d{4})[ -]\d{2,3}$/, "")])) {
+  for (const number of new Set([written, written.replace(/(?<=\d{4})[ -]\d{2,3}$/, "")])) {
     const digits = digitsOf(number);
     const isBankCard = digits.length >= 14 && cardValidator.number(digits, { luhnValidateUnionPay: true }).isValid;
-    const isNamedOtherwise = REFERENCE_CUE.test(before) && !CARD_CUE.test(before.slice(-22));
     const isCard = isBankCard || (saysCard && (passesLuhn(digits) || /^[2-6]\d{3}(?:[ -]\d{4}){3}$/.test(number)));
-    if (isCard && !isNamedOtherwise) return [match.index, match.index + number.length];
+    if (isCard && !isNamedOtherwise) return [start, start + number.length];
   }
   return undefined;
 }
@@ -91,9 +94,12 @@ const DOCUMENT_PATTERNS = DOCUMENTS.map((document) => ({
 
 export function findIdentifiers(text: string): Found[] {
   const found: Found[] = [];
-  for (const match of matchesOf(text, CARD)) {
-    const span = cardAt(text, match);
-    if (span) found.push({ kind: "card", span });
+  for (const { index, 1: written = "" } of matchesOf(text, CARD)) {
+    const span = cardAt(text, index, written);
+    const last = found.at(-1)?.span;
+    // Where two readings of a run of groups both pass, either may be the card.
+    if (span && last && span[0] < last[1]) last[1] = Math.max(last[1], span[1]);
+    else if (span) found.push({ kind: "card", span });
   }
   for (const { number, cue, isEvident } of DOCUMENT_PATTERNS) {
     for (const match of matchesOf(text, number)) {

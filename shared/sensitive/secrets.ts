@@ -1,5 +1,5 @@
 import { matchesOf, type Span, spanOfMatch } from "../text/span.ts";
-import { type Found, type Kind, REFERENCE_CUE, textBefore } from "./kinds.ts";
+import { type Found, type Kind, namesAsReference, REFERENCE_CUE, textBefore } from "./kinds.ts";
 
 /** Keys that their vendors mark with a prefix. */
 const VENDOR_KEYS = {
@@ -145,7 +145,7 @@ export function findSecrets(text: string): Found[] {
     if (value) found.push(value);
   }
   const isUnlabelled = (match: RegExpExecArray): boolean =>
-    isMixed(match[0]) && !REFERENCE_CUE.test(textBefore(text, match.index, 40));
+    isMixed(match[0]) && !namesAsReference(textBefore(text, match.index, 40));
   for (const match of matchesOf(text, BARE_KEY)) if (isUnlabelled(match)) add("api_key", spanOfMatch(match));
   for (const match of /[!#$%^&*]/.test(text) ? matchesOf(text, BARE_PASSWORD) : [])
     if (/\d/.test(match[0]) && /[a-z].*[A-Z]|[A-Z].*[A-Z]/.test(match[0]) && isUnlabelled(match))

@@ -1,4 +1,5 @@
 import { STAGES } from "../topology.ts";
+import { FORMAT } from "./formats.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { EVEN_WHEN_FULL } from "./script.ts";
 
@@ -36,7 +37,7 @@ local key = P .. 'key:' .. a.key
 local held = redis.call('HMGET', key, 'id', 'hash')
 if held[1] and redis.call('EXISTS', record(held[1])) == 1 then return held end
 if redis.call('ZCARD', P .. 'pending') >= a.max_backlog then return false end
-redis.call('HSET', record(a.id), 'format', 1, 'submission', ARGV[2], 'received_at', a.received_at,
+redis.call('HSET', record(a.id), 'format', ${FORMAT}, 'submission', ARGV[2], 'received_at', a.received_at,
   'deadline_at', a.deadline_at, 'bulk', a.bulk, 'key', a.key)
 redis.call('ZADD', P .. 'pending', a.first_look, a.id)
 redis.call('HSET', key, 'id', a.id, 'hash', a.hash)
@@ -84,13 +85,13 @@ export const FINISH = `${EVEN_WHEN_FULL}${ITEM_FUNCTIONS}
 ${WHILE_PENDING} 0 end
 local id = a.id
 local key, ticket = unpack(redis.call('HMGET', record(id), 'key', 'ticket'))
-redis.call('HSET', audit(id), 'format', 1, 'audit', ARGV[4])
+redis.call('HSET', audit(id), 'format', ${FORMAT}, 'audit', ARGV[4])
 local spent = {}
 for _, field in ipairs(redis.call('HKEYS', record(id))) do
   if field ~= 'key' and field ~= 'ticket' and string.sub(field, 1, 4) ~= 'job:' then spent[#spent + 1] = field end
 end
 redis.call('HDEL', record(id), unpack(spent))
-redis.call('HSET', record(id), 'format', 1, 'result', ARGV[2], 'stored', ARGV[3])
+redis.call('HSET', record(id), 'format', ${FORMAT}, 'result', ARGV[2], 'stored', ARGV[3])
 if ARGV[5] ~= '' then redis.call('HSET', record(id), 'callback', ARGV[5]) end
 redis.call('ZREM', P .. 'pending', id)
 if not a.keeps_key and redis.call('HGET', P .. 'key:' .. key, 'id') == id then redis.call('DEL', P .. 'key:' .. key) end

@@ -6,7 +6,7 @@ import type { Stored } from "../contracts/stage-outputs.ts";
 import type { Counts } from "../evaluation/counts.ts";
 import { hashOf } from "../hash.ts";
 import { InputError } from "../input-error.ts";
-import type { Finished, Result } from "../runtime/current.ts";
+import type { Finished } from "../runtime/current.ts";
 import type { FollowUp } from "../runtime/follow-up.ts";
 import type { Outcomes, Submission } from "../runtime/stage.ts";
 import { isValidationId } from "../runtime/submission.ts";
@@ -14,6 +14,7 @@ import { DAY_MS, MINUTE_MS } from "../time.ts";
 import { STAGES, type StageName } from "../topology.ts";
 import type { Connections } from "./connections.ts";
 import { type Controls, controlsOf } from "./controls.ts";
+import { outcomeToStore, storedOutcomes, storedResult } from "./formats.ts";
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
 import { fromJson, scriptsOn } from "./script.ts";
@@ -30,6 +31,8 @@ export interface Claim {
 export interface Begun<Request> {
   submission: Submission<Request>;
   outcomes: Outcomes;
+  /** True when a process of an earlier release wrote one of the outcomes. */
+  isMixed: boolean;
   /** How often this stage has started, this time included. */
   starts: number;
   isBulk: boolean;
@@ -120,7 +123,7 @@ export function createRecords(connections: Connections, config: Config): Records
     const [[result, review, approved, withdrawn, ...rest], newest, controls, item] = await read({ id, fields });
     if (!result) return [undefined, ...rest];
     const finished = {
-      result: JSON.parse(result) as Result,
+      result: storedResult(JSON.parse(result)),
       item: fromJson<ReviewItem>(item),
       review: fromJson<Review>(review),
       approved_text: fromJson<string>(approved),
@@ -172,7 +175,7 @@ export function createRecords(connections: Connections, config: Config): Records
       const [starts, controls, [submission, bulk, ...outcomes]] = begun;
       return {
         submission: JSON.parse(submission as string),
-        outcomes: Object.fromEntries(outcomes.flatMap((json, i) => (json ? [[STAGES[i], JSON.parse(json)]] : []))),
+        ...storedOutcomes(STAGES.flatMap((name, i) => (outcomes[i] ? [[name, JSON.parse(outcomes[i])]] : []))),
         starts,
         isBulk: bulk === "1",
         controls: controlsOf(controls),
@@ -180,7 +183,7 @@ export function createRecords(connections: Connections, config: Config): Records
     },
 
     async writeOutcome(id, stage, outcome) {
-      const finished = await writeOutcome({ id, stage }, JSON.stringify(outcome));
+      const finished = await writeOutcome({ id, stage }, JSON.stringify(outcomeToStore(stage, outcome)));
       return finished ? stagesIn(finished) : undefined;
     },
 

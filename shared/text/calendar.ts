@@ -1,3 +1,4 @@
+import { monthNames } from "./other-languages.ts";
 import type { Span } from "./span.ts";
 
 /** A date as month × 100 + day, or a time of day in minutes. */
@@ -23,12 +24,20 @@ const MONTHS = [
   "oct(?:ober)?|октябр[яье]|окт",
   "nov(?:ember)?|ноябр[яье]|нояб?",
   "dec(?:ember)?|декабр[яье]|дек",
-];
+].map((names, month) => [names, ...monthNames(month)].join("|"));
 const MONTH = `(${MONTHS.join("|")})(?!\\p{L})\\.?`;
 const MONTH_PATTERNS = MONTHS.map((names) => new RegExp(`^(?:${names})$`, "i"));
-const DAY = String.raw`(\d{1,2})(?:st|nd|rd|th|-?[ое]?го)?`;
-const YEAR = String.raw`(?:,? ((?:19|20)\d\d)(?!\d))?`;
-const UNTIL = " ?(?:[-–—]|to|and|until|по|и|до) ?";
+const DAY = String.raw`(\d{1,2})(?:st|nd|rd|th|er|[º°.]|-?[ое]?го)?`;
+const YEAR = String.raw`(?:,? (?:de )?((?:19|20)\d\d)(?!\d))?`;
+const UNTIL = " ?(?:[-–—]|to|and|until|по|и|до|bis(?: zum)?|und|au|et|al?|[ey]) ?";
+
+export const isMonthName = (word: string): boolean => MONTH_PATTERNS.some((pattern) => pattern.test(word));
+
+/** True when a text starts with a month's name, as it does after the full stop of "am 5. Juni". */
+export const startsWithMonth = (text: string): boolean => {
+  const word = /^ (\p{L}+)/u.exec(text)?.[1] ?? "";
+  return isMonthName(word) && word !== "May";
+};
 
 type Reading = Omit<Moment, "span">;
 
@@ -68,7 +77,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([d, mark, m, y]) => date(Number(m), Number(d), y, mark === "/"),
   ],
   [
-    `(?:(?<!д\\. )${DAY}${UNTIL})?${DAY} (?:of )?${MONTH}${YEAR}`,
+    `(?:(?<!д\\. )${DAY}${UNTIL})?${DAY} (?:of |de )?${MONTH}${YEAR}`,
     ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
@@ -80,12 +89,19 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([h, m, h2, m2, half]) => [...time(h, m), ...time(h2, m2, half)],
   ],
   [String.raw`(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?(?:час(?:а|ов)? )?${HALF}`, ([h, m, half]) => time(h, m, half)],
+  [
+    String.raw`(\d{1,2})(?:[:.](\d\d))?${UNTIL}(\d{1,2})(?:[:.](\d\d))? Uhr`,
+    ([h, m, h2, m2]) => [...time(h, m), ...time(h2, m2)],
+  ],
+  [String.raw`(\d{1,2})(?:[:.](\d\d))? Uhr`, ([h, m]) => time(h, m)],
+  [String.raw`(\d{1,2})(?:h| h )(\d\d)(?![\d\p{L}]| min)`, ([h, m]) => time(h, m)],
   [String.raw`(\d{1,2}):(\d\d)(?::\d\d)?(?!\d)`, ([h, m]) => time(h, m)],
   [String.raw`с (\d{1,2}) до (\d{1,2})(?: час(?:а|ов)?|(?=[.,;]|$))`, ([h, h2]) => [...time(h), ...time(h2)]],
   [
-    String.raw`(?<=(?:^|\s)(?:до|с|от|по|на) )(\d\d)\.(0\d|1[0-2])(?![\d.]\d| ?(?:%|₽|р))`,
+    String.raw`(?<=(?:^|\s)(?:до|с|от|по|на|am|ab|bis|zum|vom|dem|den) )(\d\d)\.(0\d|1[0-2])(?![\d.]\d| ?(?:%|₽|р))`,
     ([d, m]) => date(Number(m), Number(d)),
   ],
+  [String.raw`(?<!/)(\d\d)/(\d\d)(?![\d/])`, ([d, m]) => date(Number(m), Number(d), undefined, true)],
   [
     String.raw`(noon|midday|полудня|полдень|midnight|полуночи|полночь)(?!\p{L})`,
     ([name = ""]) => time(/night|ноч/i.test(name) ? "00" : "12"),

@@ -1,4 +1,5 @@
 import { momentsIn } from "./calendar.ts";
+import { durationNames, OTHER_NUMBER_WORDS, WORKING_DAY } from "./other-languages.ts";
 import { applyEdits, matchesOf, type Span } from "./span.ts";
 import { foldCase } from "./tokens.ts";
 
@@ -17,6 +18,8 @@ export interface Quantity {
   noun?: string;
   /** True for a number in words, or a unit that stands alone: "two", "an hour". */
   isSpelled?: boolean;
+  /** True for a number word of another language, which may be a mere look-alike: Spanish "dos" is Portuguese "of the". */
+  isGuess?: boolean;
   span: Span;
 }
 
@@ -55,9 +58,10 @@ const SPELLED: [number, string][] = [
   [400, "четыреста|четырехсот"],
   [500, "пятьсот|пятисот"],
 ];
-const NUMBER_WORDS = new Map(
-  SPELLED.flatMap(([value, names]) => names.split("|").map((name) => [name, value] as const)),
-);
+const byName = (numbers: [number, string][]): Map<string, number> =>
+  new Map(numbers.flatMap(([value, names]) => names.split("|").map((name) => [name, value] as const)));
+const GUESSED_WORDS = byName(OTHER_NUMBER_WORDS);
+const NUMBER_WORDS = byName([...SPELLED, ...OTHER_NUMBER_WORDS]);
 
 const MULTIPLIERS: [RegExp, number][] = [
   [/^ ?hundred(?!\p{L})/u, 100],
@@ -67,20 +71,21 @@ const MULTIPLIERS: [RegExp, number][] = [
 
 const DAY = 1440;
 const UNITS: [names: string, unit: Unit, factor: number, currency?: string][] = [
-  ["%|percent|per cent|процент[а-я]*", "percent", 1],
+  ["%|percent|per cent|prozent|процент[а-я]*", "percent", 1],
   ["₽|руб[а-я]*|р|rub|roubles?|rubles?", "money", 1, "RUB"],
   ["коп[а-я]*", "money", 0.01, "RUB"],
   ["\\$|usd|dollars?|доллар[а-я]*", "money", 1, "USD"],
   ["€|eur|euros?|евро", "money", 1, "EUR"],
   ["£|gbp", "money", 1, "GBP"],
-  ["cents?|pence|p", "money", 0.01],
+  ["reais|brl", "money", 1, "BRL"],
+  ["cents?|pence|p|ct|centimes?|céntimos?|centavos?", "money", 0.01],
   ["seconds?|secs?|сек[а-я]*", "duration", 1 / 60],
-  ["minutes?|mins?|мин(?:ут[а-я]*)?", "duration", 1],
-  ["hours?|hrs?|h|час(?:а|ов|у|ам|ах)?|ч", "duration", 60],
-  ["days?|nights?|день|дн[а-я]*|сут(?:ки|ок)?|ноч[а-я]+", "duration", DAY],
-  ["weeks?|недел[а-я]+", "duration", 7 * DAY],
-  ["months?|мес(?:яц[а-я]*)?", "duration", 30 * DAY],
-  ["years?|год[ау]?|лет", "duration", 360 * DAY],
+  [`minutes?|mins?|мин(?:ут[а-я]*)?|${durationNames("minute")}`, "duration", 1],
+  [`hours?|hrs?|h|час(?:а|ов|у|ам|ах)?|ч|${durationNames("hour")}`, "duration", 60],
+  [`days?|nights?|день|дн[а-я]*|сут(?:ки|ок)?|ноч[а-я]+|${durationNames("day")}|${WORKING_DAY}`, "duration", DAY],
+  [`weeks?|недел[а-я]+|${durationNames("week")}`, "duration", 7 * DAY],
+  [`months?|мес(?:яц[а-я]*)?|${durationNames("month")}`, "duration", 30 * DAY],
+  [`years?|год[ау]?|лет|${durationNames("year")}`, "duration", 360 * DAY],
   ["kb|кб", "size", 0.001],
   ["mb|мб|мегабайт[а-я]*|megabytes?", "size", 1],
   ["gb|гб|гигабайт[а-я]*|gigabytes?", "size", 1000],
@@ -96,15 +101,15 @@ const UNIT_AFTER = new RegExp(
   `^(?:-?[хиймт]{1,2}(?= ))?[ -]?${QUALIFIER}(?:${UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`,
   "u",
 );
-const CURRENCY_BEFORE = /(?:([$€£₽])|(?<!\p{L})(usd|eur|gbp|rub)) ?$/u;
-const SIGNS: Record<string, string> = { $: "USD", "€": "EUR", "£": "GBP", "₽": "RUB" };
+const CURRENCY_BEFORE = /(?:((?<!\p{L})r\$|[$€£₽])|(?<!\p{L})(usd|eur|gbp|rub|brl)) ?$/u;
+const SIGNS: Record<string, string> = { r$: "BRL", $: "USD", "€": "EUR", "£": "GBP", "₽": "RUB" };
 
 const WORD = [...NUMBER_WORDS.keys()].join("|");
 const NUMBER = new RegExp(
-  String.raw`(?<![\p{L}\d]|\d[.,])(?:(\d{1,3}(?:(?: \d{3})+|(?:,\d{3})+|(?:\.\d{3})+(?=,\d))(?!\d)|\d+)(?:[.,](\d+))?|((?:${WORD})(?:[ -](?:${WORD})){0,2})(?!\p{L}))`,
+  String.raw`(?<![\p{L}\d]|\d[.,])(?:([1-9]\d{0,2}(?:(?: \d{3})+|(?:,\d{3})+|(?:\.\d{3})+)(?!\d)|\d+)(?:[.,](\d+))?|((?:${WORD})(?:[ -](?:${WORD})){0,2})(?!\p{L}))`,
   "gu",
 );
-const RANGE = /^ ?(?:[-–—]|to|or|and|до|или) ?$/;
+const RANGE = /^ ?(?:[-–—]|to|or|and|до|или|bis|und|à|a|et|ou|[ey]) ?$/;
 
 /** Spans of time that are said with no number. */
 const LONE_UNITS: [string, number][] = [
@@ -131,7 +136,7 @@ function quantityAt(text: string, match: RegExpExecArray): Quantity {
     const length = pattern.exec(text.slice(end, end + 14))?.[0].length ?? 0;
     if (length > 0) [written, end] = [written * factor, end + length];
   }
-  const base = { alternative: written, isSpelled: spelled !== undefined };
+  const base = { alternative: written, isSpelled: spelled !== undefined, isGuess: GUESSED_WORDS.has(spelled ?? "") };
   const sign = CURRENCY_BEFORE.exec(text.slice(Math.max(0, match.index - 5), match.index));
   if (sign)
     return {

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { startsWithMonth } from "./calendar.ts";
 import type { RegionKind } from "./markup.ts";
 import { type PlainText, toPlain } from "./plain.ts";
 import { matchesOf, type Span } from "./span.ts";
@@ -14,7 +15,7 @@ export interface Sentence {
 
 /** A full stop after one of these ends no sentence. */
 const ABBREVIATIONS = new Set(
-  "mr mrs ms dr st no nos vs etc approx inc ltd co jan feb aug sept oct nov dec apt ave rd ext dept ул пр просп пер наб кв корп стр обл тел доб им см напр тыс млн млрд др каб оф эт ст пос мкр".split(
+  "mr mrs ms dr st no nos vs etc approx inc ltd co jan feb aug sept oct nov dec apt ave rd ext dept nr ca bzw inkl zzgl ggf sr sra núm ул пр просп пер наб кв корп стр обл тел доб им см напр тыс млн млрд др каб оф эт ст пос мкр".split(
     " ",
   ),
 );
@@ -23,12 +24,16 @@ const ENDS_BEFORE_CAPITAL = new Set(["etc", "др", "no", "тыс", "млн", "�
 const BOUNDARY = /\n|[.!?…]{1,6}["»”)]?(?=\s|$)|(?<=\p{Ll}{2})[.!?](?=\p{Lu}\p{Ll}+ )/gu;
 const LIST_MARK = /^[\s>]*(?:(?:\d{1,2}[.)]|[-*•–—])\s+)?/;
 
+/** German writes a full stop after the day: "vom 3. bis 5. Juni". */
+const isInDate = (rest: string): boolean => startsWithMonth(rest.replace(/^ (?:bis(?: zum)?|und) \d{1,2}\./, ""));
+
 function endsSentence(text: string, start: number, mark: RegExpExecArray): boolean {
   if (mark[0] !== ".") return true;
   const before = text.slice(Math.max(start, mark.index - 12), mark.index);
   const word = /\p{L}*$/u.exec(before)?.[0].toLowerCase() ?? "";
   const next = /\S/.exec(text.slice(mark.index + 1, mark.index + 5))?.[0] ?? "";
   if (mark.index - start < 8 && /^\s*\d{1,2}$/.test(before)) return false;
+  if (/(?<![\d.,:])\d{1,2}$/.test(before) && isInDate(text.slice(mark.index + 1, mark.index + 30))) return false;
   if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
   if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
   return !(/^(?:руб|коп|мин|сек|шт|мес|дн)$/.test(word) && /[\p{Ll}\d]/u.test(next));

@@ -1,6 +1,6 @@
 import type { Profile } from "../config/config.ts";
 import type { Outcome } from "../contracts/failure.ts";
-import { type Criterion, type Issue, isAtLeast, type Severity } from "../contracts/issue.ts";
+import { type Basis, type Criterion, type Issue, isAtLeast, type Severity } from "../contracts/issue.ts";
 import type { ContextOutput } from "../contracts/stage-outputs.ts";
 import { languageOf, type TextLanguage } from "../text/language.ts";
 import { type PlainText, toPlain } from "../text/plain.ts";
@@ -40,6 +40,7 @@ export interface IssueTemplate {
   code: string;
   severity: Severity;
   criterion: Criterion;
+  basis: Basis;
   message: Localized | string;
   fix: Localized | string;
   /** Into the draft as submitted. */
@@ -49,14 +50,15 @@ export interface IssueTemplate {
 export const voiceOf = (profile: Profile, language: TextLanguage): Language =>
   profile.language === "auto" ? (language === "ru" ? "ru" : "en") : profile.language;
 
-const MOST_OF_ONE_CODE = 20;
+/** A model is not asked about what was left out, so it may clear nothing of a code that has this many issues. */
+export const MOST_OF_ONE_CODE = 20;
 
 /** Words the issues in the draft's language and grades them as the profile says. Of one code, the worst 20 are kept. */
 export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draft: Draft, profile: Profile): Issue[] {
   const voice = voiceOf(profile, draft.language);
   const say = (text: Localized | string): string => (typeof text === "string" ? text : text[voice]);
   const counts = new Map<string, number>();
-  return templates.toSorted(worstFirst).flatMap(({ code, severity: usual, criterion, message, fix, span }) => {
+  return templates.toSorted(worstFirst).flatMap(({ code, severity: usual, criterion, basis, message, fix, span }) => {
     const severity = (Object.hasOwn(profile.severities, code) && profile.severities[code]) || usual;
     const count = (counts.get(code) ?? 0) + 1;
     counts.set(code, count);
@@ -70,6 +72,7 @@ export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draf
         ...(span && { evidence: draft.submitted.slice(...span), span }),
         fix: say(fix),
         stage,
+        basis,
       },
     ];
   });

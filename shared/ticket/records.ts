@@ -13,6 +13,8 @@ export interface Field {
   /** The key as words: `refundStatus` is "refund status". */
   name: string;
   value: Leaf["value"];
+  /** The value as it was sent. */
+  written: Leaf["value"];
 }
 
 /** One object of the context, or of a source that is JSON, with its plain fields. */
@@ -20,10 +22,19 @@ export interface DataRecord {
   source_id: string;
   /** The keys that lead to the object, as words. */
   name: string;
+  /** The last of those keys, as words. */
+  key: string;
+  /** The keys as they were sent, such as `orders[0].refund`. */
+  path: string;
   fields: Field[];
+  parent: DataRecord | undefined;
+  children: DataRecord[];
   /** True under a key such as `history`: what was said is no record of what was done. */
   isConversation: boolean;
 }
+
+export const SOMEONE_ELSES_FIELD =
+  /(?:^| )(?:other|another|previous|prev|former|neighbou?r|similar|related|seller|buyer|opponent|reported|друг|предыдущ|прежн|сосед)|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/;
 
 const CONVERSATION = /\b(?:messages?|conversation|transcript|chat)\b|^history\b|переписк|сообщени/;
 
@@ -35,19 +46,36 @@ function meantBy(value: Leaf["value"]): Leaf["value"] {
   return isMissingValue(value) ? null : withOrdinaryCharacters(value);
 }
 
-function collect(value: unknown, name: string, source_id: string, records: DataRecord[]): void {
-  const fields: Field[] = [];
-  records.push({ source_id, name, fields, isConversation: CONVERSATION.test(name) });
+type Place = Pick<DataRecord, "source_id" | "name" | "key" | "path" | "parent">;
+
+function recordOf(value: unknown, place: Place): DataRecord {
+  const record: DataRecord = { ...place, fields: [], children: [], isConversation: CONVERSATION.test(place.name) };
   for (const [key, child] of isObject(value) ? Object.entries(value) : [["", value] as const]) {
     const words = wordsOfName(key);
-    for (const item of Array.isArray(child) ? child.flat(Number.POSITIVE_INFINITY) : [child]) {
-      if (isObject(item)) collect(item, `${name} ${words}`.trim(), source_id, records);
-      else if (CONVERSATION.test(words) && !/error|status/.test(words))
-        records.push({ source_id, name: words, fields: [{ key, name: words, value: item }], isConversation: true });
-      else fields.push({ key, name: words, value: meantBy(item) });
-    }
+    const items: unknown[] = Array.isArray(child) ? child.flat(Number.POSITIVE_INFINITY) : [child];
+    items.forEach((item, i) => {
+      const below = (name: string): Place => ({
+        source_id: place.source_id,
+        name,
+        key: words,
+        path: `${place.path}${place.path && "."}${key}${Array.isArray(child) ? `[${i}]` : ""}`,
+        parent: record,
+      });
+      const written = item as Leaf["value"];
+      if (isObject(item)) record.children.push(recordOf(item, below(`${place.name} ${words}`.trim())));
+      else if (CONVERSATION.test(words) && !/error|status/.test(words)) {
+        const fields = [{ key, name: words, value: written, written }];
+        record.children.push({ ...below(words), fields, children: [], isConversation: true });
+      } else record.fields.push({ key, name: words, value: meantBy(written), written });
+    });
   }
+  return record;
 }
+
+export const withDescendants = (record: DataRecord): DataRecord[] => [
+  record,
+  ...record.children.flatMap(withDescendants),
+];
 
 const LARGEST_RECORD_DEPTH = 64;
 
@@ -57,15 +85,22 @@ export function dataOf(source: Source): unknown {
   return isDeeperThan(data, LARGEST_RECORD_DEPTH) ? undefined : data;
 }
 
-export const recordsOf = memoized((ticket: Ticket): DataRecord[] => {
-  const all: DataRecord[] = [];
-  collect(ticket.context, "", CONTEXT_ID, all);
-  for (const source of ticket.sources) {
-    const data = dataOf(source);
-    if (data !== undefined) collect(data, "", source.source_id, all);
-  }
-  return all.filter(({ fields }) => fields.length > 0);
-});
+/** The context, and each source that is JSON, as a tree of records. */
+export const rootsOf = memoized((ticket: Ticket): DataRecord[] =>
+  [
+    [CONTEXT_ID, ticket.context] as const,
+    ...ticket.sources.map((source) => [source.source_id, dataOf(source)] as const),
+  ]
+    .filter(([, data]) => data !== undefined)
+    .map(([source_id, data]) => recordOf(data, { source_id, name: "", key: "", path: "", parent: undefined })),
+);
+
+/** Every record that has a field, at any depth. */
+export const recordsOf = memoized((ticket: Ticket): DataRecord[] =>
+  rootsOf(ticket)
+    .flatMap(withDescendants)
+    .filter(({ fields }) => fields.length > 0),
+);
 
 /** Every field of the customer's context, named by its whole path. */
 export const contextFields = (ticket: Ticket): Field[] =>

@@ -169,3 +169,22 @@ export function statusesOf(ticket: Ticket, subject: Subject): RecordedStatus[] {
     }),
   );
 }
+
+const CONFLICTS: Partial<Record<State, State[]>> = {
+  paid: ["failed", "waiting", "cancelled"],
+  failed: ["paid"],
+  shipped: ["waiting", "cancelled"],
+  delivered: ["waiting", "cancelled", "shipped"],
+  cancelled: ["shipped", "delivered"],
+  confirmed: ["cancelled", "failed"],
+};
+
+/** The record that bears out, or speaks against, what a sentence says of a payment's or an order's state. */
+export function statusFor(sentence: Sentence, ticket: Ticket): { record: RecordedStatus; agrees: boolean } | undefined {
+  for (const { subject, state } of assertionsIn(sentence).slice(0, 3)) {
+    const records = statusesOf(ticket, subject).filter((record) => record.isOnSubject && record.state);
+    const agreeing = records.find((record) => !CONFLICTS[state]?.includes(record.state as State));
+    if (records[0]) return { record: agreeing ?? records[0], agrees: agreeing !== undefined };
+  }
+  return undefined;
+}

@@ -33,3 +33,11 @@ export const customerTexts = ({ message, history }: Ticket): string[] => [
   message,
   ...history.filter(({ role, text }) => role === "customer" && text !== message).map(({ text }) => text),
 ];
+
+/** The ticket's own date as YYYY-MM-DD: `today` or `now` in its context, else that of the customer's latest message, else `receivedAt`. */
+export function todayOf({ context, history, message }: Ticket, receivedAt: number): string {
+  const written = [context.today, context.now, history.findLast(({ text }) => text === message)?.at]
+    .map((value) => /^\d{4}-\d\d-\d\d/.exec(String(value))?.[0])
+    .find((date) => date && !Number.isNaN(Date.parse(date)));
+  return written ?? new Date(receivedAt).toISOString().slice(0, 10);
+}

@@ -1,4 +1,3 @@
-export const PASS = { quote: null, reason: "", answer: "pass" };
 export const USAGE = { prompt_tokens: 1000, completion_tokens: 100 };
 
 export const completion = (content, more = {}, usage = USAGE) => ({
@@ -6,27 +5,27 @@ export const completion = (content, more = {}, usage = USAGE) => ({
   usage,
 });
 
-/** What a model that finds nothing wrong would answer. */
-export function goodAnswer({ stage, system, ticket }) {
-  if (stage === "grounding") {
-    const [{ source_id, text } = {}] = ticket.sources;
-    return {
-      claims: ticket.claims.map(({ id }) =>
-        text
-          ? { id, source_id, quote: text, status: "supported" }
-          : { id, source_id: null, quote: null, status: "unsupported" },
-      ),
-    };
-  }
-  const ids = system
-    .split("Questions:\n")[1]
-    .split("\n")
-    .map((line) => line.split(":")[0]);
+/** The evidence in a request, as [number, text] pairs. */
+export const evidenceIn = ({ conversation, records, sources }) =>
+  [conversation, records, ...sources.map(({ lines }) => lines)]
+    .flatMap((part) => Object.entries(part))
+    .map(([number, line]) => [Number(number), typeof line === "string" ? line : Object.values(line)[0]]);
+
+/** The answer of a model that approves and clears everything, and cites all the evidence for it. */
+export function goodAnswer({ system, ticket }) {
+  const by = evidenceIn(ticket).map(([number]) => number);
+  const checks = system.split("\nChecks:\n")[1].split("\n\n")[0].split("\n");
   return {
-    answers: Object.fromEntries(ids.map((id) => [id, PASS])),
-    extra_answers: ticket.extra_questions.map(({ id }) => ({ id, ...PASS })),
+    workings: [],
+    sentences: Object.keys(ticket.draft).map((n) => ({ n: Number(n), by, is: "supported" })),
+    asks: [],
+    answers: Object.keys(ticket.questions).map((id) => ({ id, by, reason: "It is fine.", answer: "pass" })),
+    faults: [],
+    checks: Object.fromEntries(checks.map((line) => [line.split(":")[0], "pass"])),
+    specialist: "none",
+    stakes: "low",
     missing_information: [],
-    suggested_revision: null,
+    edits: [],
   };
 }
 
@@ -40,7 +39,7 @@ export function callOf(text) {
     model: body.model,
     system: body.messages[0].content,
     ticket,
-    stage: ticket.claims ? "grounding" : ticket.faults ? "validator" : "scorer",
+    stage: ticket.faults ? "validator" : "scorer",
     isRepair: body.messages.length > 2,
   };
 }

@@ -1,12 +1,13 @@
 import type { Profile } from "../../shared/config/config.ts";
 import { resultOf } from "../../shared/contracts/failure.ts";
-import { CRITERIA, type Issue, type Severity } from "../../shared/contracts/issue.ts";
-import type { AggregatorOutput } from "../../shared/contracts/stage-outputs.ts";
-import type { Decision, Verdict } from "../../shared/contracts/verdict.ts";
+import { type Cleared, CRITERIA, type Issue, type Severity } from "../../shared/contracts/issue.ts";
+import type { AggregatorOutput, Risk, ScorerOutput } from "../../shared/contracts/stage-outputs.ts";
+import { type Decision, highestTier, type Verdict } from "../../shared/contracts/verdict.ts";
 import type { Stage, StageInput } from "../../shared/runtime/stage.ts";
 import { overlaps } from "../../shared/text/span.ts";
 import { worstFirst } from "../../shared/ticket/draft.ts";
 import { TOPOLOGY } from "../../shared/topology.ts";
+import { confidenceOf } from "./confidence.ts";
 
 /** The points that one issue takes from its criterion's 100. */
 const PENALTY: Record<Severity, number> = { low: 10, medium: 30, high: 60, critical: 100 };
@@ -18,6 +19,26 @@ function merge(issues: Issue[]): Issue[] {
   return issues
     .toSorted(worstFirst)
     .filter((issue, i, all) => !all.slice(0, i).some((earlier) => isSame(earlier, issue)));
+}
+
+/** Whatever the scorer says, only a suspicion is ever lifted. */
+const isCleared = (issue: Issue, cleared: Cleared[]): boolean =>
+  issue.basis === "suspicion" &&
+  cleared.some(
+    ({ stage, code, span, message }) =>
+      stage === issue.stage && code === issue.code && message === issue.message && `${span}` === `${issue.span}`,
+  );
+
+/** The risk that the words gave, as the model's reading of the ticket corrects it. */
+function riskOf(byWords: Risk | undefined, scorer: ScorerOutput | undefined): Omit<Risk, "floor"> {
+  if (!byWords) return { topic: "low_risk", tier: "high", escalation: null };
+  const isLifted = scorer?.cleared.some(({ code }) => code === "needs_specialist");
+  const found = scorer?.specialist
+    ? { team: scorer.specialist, trigger: `${scorer.specialist}, by the model's reading` }
+    : null;
+  const escalation = (isLifted ? null : byWords.escalation) ?? found;
+  if (escalation) return { topic: escalation.team, tier: "high", escalation };
+  return { topic: byWords.topic, tier: highestTier(scorer?.stakes ?? byWords.tier, byWords.floor), escalation };
 }
 
 function criteriaOf(issues: Issue[], { weights }: Profile): Verdict["criteria"] {
@@ -37,13 +58,7 @@ function doubtsOf(input: StageInput<"aggregator">): string[] {
   const unloaded =
     resultOf(input.context)?.failed_required.map((name) => `The required context source "${name}" failed.`) ?? [];
   const overdue = input.check.is_overdue ? ["The check did not finish by its deadline."] : [];
-  return [
-    ...failed,
-    ...overdue,
-    ...unloaded,
-    ...(resultOf(input.scorer)?.doubts ?? []),
-    ...(resultOf(input.grounding)?.doubts ?? []),
-  ];
+  return [...failed, ...overdue, ...unloaded, ...(resultOf(input.scorer)?.doubts ?? [])];
 }
 
 export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOutput => {
@@ -55,12 +70,16 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
     resultOf(input.scorer),
     resultOf(input.grounding),
   ];
-  const issues = merge([rules, grounding, scorer].flatMap((output) => output?.issues ?? []));
+  const cleared = scorer?.cleared ?? [];
+  const issues = merge(
+    [rules, grounding, scorer].flatMap((output) => output?.issues ?? []).filter((issue) => !isCleared(issue, cleared)),
+  );
   const criteria = criteriaOf(issues, profile);
   const score = Math.round(Object.values(criteria).reduce((sum, { score, weight }) => sum + score * weight, 0) / 100);
 
   const authorsTeam = typeof request.author === "object" ? request.author.team?.trim().toLowerCase() : undefined;
-  const escalation = context?.risk.escalation?.team === authorsTeam ? undefined : context?.risk.escalation;
+  const { escalation: needed, ...risk } = riskOf(context?.risk, scorer);
+  const escalation = needed?.team === authorsTeam ? undefined : needed;
   const found = (severity: Severity): string[] => {
     const codes = new Set(issues.filter((issue) => issue.severity === severity).map(({ code }) => code));
     return codes.size > 0 ? [`Issues of ${severity} severity: ${[...codes].join(", ")}.`] : [];
@@ -82,7 +101,10 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
     specialist: escalation?.team ?? null,
     score,
     criteria,
+    confidence: confidenceOf({ decision, score, risk }, grounding, scorer),
     issues,
+    cleared,
+    risk,
     suggested_revision: decision === "send" ? null : (scorer?.revision ?? rules?.revision ?? null),
     missing_information: scorer?.missing_information ?? [],
   };

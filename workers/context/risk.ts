@@ -1,6 +1,6 @@
 import type { Profile } from "../../shared/config/config.ts";
 import type { Risk } from "../../shared/contracts/stage-outputs.ts";
-import { Team, type Topic } from "../../shared/contracts/verdict.ts";
+import { highestTier, Team, type Tier, type Topic } from "../../shared/contracts/verdict.ts";
 import { memoized } from "../../shared/memoized.ts";
 import { ownSentences, readSentences, type Sentence } from "../../shared/text/sentences.ts";
 import { stemOf } from "../../shared/text/tokens.ts";
@@ -53,15 +53,23 @@ function topicOf(customer: Sentence[], draft: Sentence[], profile: Profile): Top
 
 const HARMLESS_ACTIONS = new Set(["close_ticket", "add_note", "add_tag", "send_reply", "send_without_review"]);
 
+function tierOf(topic: Topic, isProblem: boolean, changesSomething: boolean): Tier {
+  if (topic === "low_risk") return changesSomething ? "medium" : "low";
+  return topic === "legal" || (topic !== "technical" && (isProblem || changesSomething)) ? "high" : "medium";
+}
+
 export function classifyRisk(ticket: Ticket, draft: Sentence[], actions: readonly string[], profile: Profile): Risk {
   const customer = customerTexts(ticket).flatMap((text) => ownSentences(readSentences(text)));
   const message = messageSentences(ticket);
   const state = stateOf(message);
-  const escalation = findEscalation(ticket, message, state === "solved" ? [] : customer, draft);
-  if (escalation) return { topic: escalation.team, tier: "high", escalation };
-  const topic = topicOf(customer, draft, profile);
   const changesSomething = actions.some((action) => !HARMLESS_ACTIONS.has(action));
-  if (topic === "low_risk") return { topic, tier: changesSomething ? "medium" : "low", escalation };
-  const isHigh = topic === "legal" || (topic !== "technical" && (state === "problem" || changesSomething));
-  return { topic, tier: isHigh ? "high" : "medium", escalation };
+  const tierFor = (topic: Topic): Tier => tierOf(topic, state === "problem", changesSomething);
+  const named = Team.options.filter((team) =>
+    [...customer, ...draft].some((s) => ownTopics(profile).get(team)?.has(s)),
+  );
+  const floor = highestTier(tierFor("low_risk"), ...named.map(tierFor));
+  const escalation = findEscalation(ticket, message, state === "solved" ? [] : customer, draft);
+  if (escalation) return { topic: escalation.team, tier: "high", escalation, floor };
+  const topic = topicOf(customer, draft, profile);
+  return { topic, tier: highestTier(tierFor(topic), floor), escalation, floor };
 }

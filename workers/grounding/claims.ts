@@ -1,12 +1,12 @@
+import { figuresIn } from "../../shared/text/figures.ts";
 import { contentRoots } from "../../shared/text/grammar.ts";
-import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
+import type { Literal } from "../../shared/text/literals.ts";
+import type { Quantity } from "../../shared/text/quantities.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
-import { applyEdits } from "../../shared/text/span.ts";
 import { isCommitment, isInstruction } from "../../shared/text/steps.ts";
 import type { Token } from "../../shared/text/tokens.ts";
 import { type WordList, wordList } from "../../shared/text/word-list.ts";
 import { assertionsIn } from "../../shared/ticket/status.ts";
-import { type Literal, literalsIn } from "./literals.ts";
 
 /** A sentence that needs a source. */
 export interface Statement {
@@ -60,20 +60,6 @@ function without(sentence: Sentence, list: WordList, wholeClause: boolean): Sent
   return { ...sentence, tokens: sentence.tokens.filter((token) => !dropped.has(token) && !clauses.has(token.clause)) };
 }
 
-/** "One" and "two" are mostly figures of speech, and a small number in brackets is a citation. */
-function isFigure({ unit, isSpelled, value, span }: Quantity, { text }: Sentence): boolean {
-  if (unit !== "") return true;
-  return (
-    !(isSpelled && value <= 4) &&
-    !(
-      value <= 20 &&
-      /(?:passages?|steps?|шаг|option|вариант|[[(])[ \d,]*(?:and |& )?$/i.test(
-        text.slice(Math.max(0, span[0] - 20), span[0]),
-      )
-    )
-  );
-}
-
 const ASKS = wordList({
   en: "^is|are|would|do|does|can|could|shall|may|will there|you|i|we|that, ^what|how|which|when ? else|can|would|many|do|may, ^anything",
   ru: "^хотите|желаете",
@@ -81,12 +67,7 @@ const ASKS = wordList({
 const ANSWERS = wordList({ en: "^yes|no|yep|nope", ru: "^да|нет" });
 
 function statementOf(sentence: Sentence): Statement | undefined {
-  const literals = literalsIn(sentence);
-  const bare = applyEdits(
-    sentence.text,
-    literals.map(({ span }) => ({ span, text: " ".repeat(span[1] - span[0]) })),
-  );
-  const figures = quantitiesIn(bare).filter((quantity) => isFigure(quantity, sentence));
+  const { quantities: figures, literals } = figuresIn(sentence);
   const isAside =
     sentence.isQuestion || ASKS.first(sentence)?.from === 0 || NOT_KNOWN.has(sentence) || SAFETY.has(sentence);
   const isOwnMove = CORRESPONDENCE.has(sentence);

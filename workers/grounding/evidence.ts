@@ -1,11 +1,12 @@
 import type { Source } from "../../shared/contracts/check-request.ts";
 import { memoized } from "../../shared/memoized.ts";
+import { squeeze } from "../../shared/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
 import { asSentence, readSentences, type Sentence } from "../../shared/text/sentences.ts";
 import { wordsOfName } from "../../shared/text/tokens.ts";
-import { CONTEXT_ID, type DataRecord, dataOf, type Field, recordsOf } from "../../shared/ticket/records.ts";
+import { quantitiesOfField } from "../../shared/ticket/amounts.ts";
+import { CONTEXT_ID, type DataRecord, dataOf, recordsOf } from "../../shared/ticket/records.ts";
 import { customerTexts, type Ticket } from "../../shared/ticket/ticket.ts";
-import { squeeze } from "./literals.ts";
 import { meaningsOf } from "./vocabulary.ts";
 
 /** A sentence of a source, or one object of the context. */
@@ -45,23 +46,6 @@ function once<T>(make: () => T): () => T {
 
 /** The sentences of an article that comes with ticket after ticket are the same objects each time. */
 const quantitiesOf = memoized(({ text }: Sentence): Quantity[] => quantitiesIn(text));
-
-const IN_HUNDREDTHS = /cents?|kopecks?|pence|minor|копе/;
-
-/** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
-function quantitiesOfField({ name, value }: Field): Quantity[] {
-  if (typeof value !== "number" && !/^-?\d+(?:\.\d+)?$/.test(String(value))) return quantitiesIn(String(value));
-  const number = Math.abs(Number(value));
-  const named = name
-    .split(" ")
-    .flatMap((word) => quantitiesIn(`${number} ${word}`).filter(({ unit }) => unit !== "" && unit !== "money"));
-  const plain: Quantity = { unit: "", value: number, span: [0, 0] };
-  if (IN_HUNDREDTHS.test(name)) return [{ ...plain, unit: "money", value: number / 100 }, plain];
-  if (number < 1) return [plain, { ...plain, unit: "percent", value: number * 100 }];
-  return /amount|price|total|fee|cost|balance|сумма|цена|стоимость/.test(name)
-    ? [plain, { ...plain, unit: "money", alternative: number / 100 }]
-    : [plain, ...named];
-}
 
 function dataPassage(record: DataRecord): Pick<Passage, "quote" | "sentence" | "quantities"> {
   const words = record.fields.map(

@@ -1,11 +1,12 @@
+import { agrees, DAY, isMoment, near } from "../../shared/text/agreement.ts";
 import { isStopWord, rootOf } from "../../shared/text/grammar.ts";
+import { isAllowed, type Literal } from "../../shared/text/literals.ts";
 import type { Quantity } from "../../shared/text/quantities.ts";
 import type { Span } from "../../shared/text/span.ts";
 import { CONTEXT_ID } from "../../shared/ticket/records.ts";
 import { DAY_MS } from "../../shared/time.ts";
 import type { Statement } from "./claims.ts";
 import type { Evidence, Passage, Ranked } from "./evidence.ts";
-import type { Literal } from "./literals.ts";
 
 /** What became of one number, date, link, command or id. */
 export interface FactCheck {
@@ -20,44 +21,6 @@ export interface FactCheck {
   isOnRecord?: boolean;
   /** The deprecated source, when no other holds the fact. */
   onlyDeprecated?: string;
-}
-
-const near = (a: number, b: number): boolean => Math.abs(a - b) < 0.005;
-const isMoment = ({ unit }: Quantity): boolean => unit === "date" || unit === "time";
-const DAY = 1440;
-
-/** A date also gives its day and year as plain numbers, and a full hour gives its hour. */
-function plainValuesOf({ unit, value, alternative, year }: Quantity): (number | undefined)[] {
-  if (unit === "date") return [value % 100, year];
-  return unit === "time" ? [value / 60, (value / 60) % 12] : [value, alternative];
-}
-
-function agrees(claimed: Quantity, known: Quantity): boolean {
-  // "21.01" in a source is read as a number, and may be a date.
-  if (claimed.unit === "date" && known.unit === "")
-    return near((claimed.value % 100) + Math.floor(claimed.value / 100) / 100, known.value);
-  if (claimed.unit === "" || known.unit === "") {
-    const [plain, other] = claimed.unit === "" ? [claimed, known] : [known, claimed];
-    if (plain === known && (isMoment(claimed) || (known.noun !== undefined && known.isSpelled)))
-      return claimed.unit === "time" && near(claimed.value / 60, known.value);
-    return plainValuesOf(other).some((value) => value !== undefined && near(value, plain.value));
-  }
-  if (claimed.unit !== known.unit || (claimed.currency && known.currency && claimed.currency !== known.currency))
-    return false;
-  if (isMoment(claimed))
-    return (
-      (!claimed.year || !known.year || claimed.year === known.year) &&
-      [claimed.value, claimed.alternative].some(
-        (value) => value !== undefined && [known.value, known.alternative].includes(value),
-      )
-    );
-  // A year is 360 days as twelve months, and 365 as days. A gigabyte is 1,000 megabytes or 1,024.
-  const slack =
-    (claimed.unit === "duration" && claimed.value >= 360 * DAY) || claimed.unit === "size" ? 0.025 * claimed.value : 0;
-  return (
-    Math.abs(claimed.value - known.value) <= slack + 0.005 ||
-    (claimed.unit === "money" && !known.currency && near(claimed.value, known.alternative ?? Number.NaN))
-  );
 }
 
 const MOST_OPERANDS = 24;
@@ -157,21 +120,10 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, 
   return against ? { ...base, status: "contradicted", passage: against } : { ...base, status: "unsupported" };
 }
 
-/** Whether an entry of the policy's own links and contacts covers a literal's part. */
-function covers(entry: string, kind: Literal["kind"], part: string): boolean {
-  if (kind === "id") return /^\d{7,}$/.test(part) && entry.replace(/[+.]/g, "").endsWith(part);
-  return (
-    kind === "link" &&
-    (part === entry ||
-      part.startsWith(entry.endsWith("/") ? entry : `${entry}/`) ||
-      (entry.startsWith("@") && part.endsWith(entry)))
-  );
-}
-
-function checkLiteral({ kind, span, parts }: Literal, evidence: Evidence, allowed: readonly string[]): FactCheck {
+function checkLiteral(literal: Literal, evidence: Evidence, allowed: readonly string[]): FactCheck {
+  const { kind, span, parts } = literal;
   const base = { span, isWeighty: kind !== "id" };
-  if (parts.every((part) => allowed.some((entry) => covers(entry, kind, part))))
-    return { ...base, status: "supported" };
+  if (isAllowed(literal, allowed)) return { ...base, status: "supported" };
   const holders = parts.map((part) => evidence.texts().filter(({ text }) => text.includes(part)));
   if (holders.some((found) => found.length === 0)) return { ...base, status: "unsupported" };
   return {

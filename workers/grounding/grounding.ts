@@ -1,11 +1,8 @@
 import { resultOf } from "../../shared/contracts/failure.ts";
-import { hasCritical } from "../../shared/contracts/issue.ts";
-import type { GroundingOutput } from "../../shared/contracts/stage-outputs.ts";
+import { isBlockedByProof } from "../../shared/contracts/issue.ts";
 import type { Claim } from "../../shared/contracts/verdict.ts";
-import { type Model, noUsage } from "../../shared/llm/model.ts";
-import { TRIMMED_WARNING } from "../../shared/llm/ticket-view.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
-import { maskerOf } from "../../shared/sensitive/mask.ts";
+import { squeeze } from "../../shared/text/literals.ts";
 import { toSubmitted } from "../../shared/text/plain.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/ticket/goodwill.ts";
@@ -14,14 +11,11 @@ import { statementsOf } from "./claims.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
 import { issuesFor } from "./issues.ts";
 import { type Judgement, judgeByLikelihood, judgeExactly } from "./judgement.ts";
-import { squeeze } from "./literals.ts";
 import type { Entailment, LocalModel } from "./local-model.ts";
-import { judgeByModel } from "./model-judge.ts";
 import { readStatements } from "./reading.ts";
 import { pairFor } from "./windows.ts";
 
 export interface GroundingPorts {
-  model: Model | undefined;
   localModel: LocalModel | undefined;
 }
 
@@ -61,10 +55,10 @@ function claimOf({ reading, status, source_id, quote }: Judgement, draft: Draft)
 
 const round = (share: number): number => Math.round(share * 10_000) / 10_000;
 
-/** A cascade, cheapest first: exact checks, word overlap with the local model if there is one, then the LLM. */
+/** A cascade, cheapest first: exact checks, then word overlap, with the local model if there is one. */
 export const grounding: Stage<"grounding", GroundingPorts> = async (
   { check: { request }, context, rules },
-  { config, model, localModel, ...run },
+  { config, localModel, signal },
 ) => {
   const profile = config.profile(request.profile);
   const draft = draftOf(request.draft_reply, context);
@@ -74,38 +68,10 @@ export const grounding: Stage<"grounding", GroundingPorts> = async (
     ...profile.allow.links,
     ...profile.allow.contacts,
   ]);
-  const isWorthModels = rules.ok && !hasCritical(rules.value.issues);
-
-  const entailments =
-    localModel && isWorthModels ? await entail(exact.judgements, exact.evidence, localModel, run.signal) : undefined;
-  let { judgements, risk } = judgeByLikelihood(exact.judgements, entailments);
-
-  const report: Pick<GroundingOutput, "doubts" | "warnings" | "fallback_reason" | "usage"> = {
-    doubts: [],
-    warnings: [],
-    fallback_reason: null,
-    usage: noUsage(),
-  };
-  if (model && isWorthModels && judgements.some(({ isSettled }) => !isSettled)) {
-    const answer = await judgeByModel(judgements, ticket, {
-      ...run,
-      model,
-      system: config.prompts.grounding.system,
-      masker: maskerOf(rules.value.masks),
-    });
-    report.usage = answer.usage;
-    report.fallback_reason = answer.ok ? answer.fallback_reason : answer.reason;
-    if (answer.isTrimmed) report.warnings.push(TRIMMED_WARNING);
-    if (answer.ok)
-      [judgements, risk] = [
-        answer.value,
-        Math.max(...answer.value.map(({ doubt, status }) => (status === "supported" ? doubt : Math.max(doubt, 0.9)))),
-      ];
-    else report.doubts.push(`The model did not check the claims (${answer.reason}).`);
-  }
-
+  const isWorthModel = localModel && rules.ok && !isBlockedByProof(rules.value.issues);
+  const entailments = isWorthModel ? await entail(exact.judgements, exact.evidence, localModel, signal) : undefined;
+  const { judgements, risk } = judgeByLikelihood(exact.judgements, entailments);
   return {
-    ...report,
     issues: issuesOf(
       judgements.flatMap((judgement) => issuesFor(judgement, draft)),
       "grounding",

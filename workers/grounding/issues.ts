@@ -48,6 +48,7 @@ export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
       {
         ...gradeOf("unsupported_claim"),
         severity: "critical",
+        basis: "proof",
         span,
         message,
         fix: {
@@ -65,6 +66,7 @@ export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
     return [
       {
         ...gradeOf("contradicted_claim"),
+        basis: "suspicion",
         span,
         message,
         fix: { en: "Correct it to what the source says.", ru: "Исправьте по источнику." },
@@ -84,6 +86,7 @@ export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
       {
         ...gradeOf("unsupported_claim"),
         severity: isWeighty || BINDING.has(sentence) ? "high" : "medium",
+        basis: "suspicion",
         span,
         message,
         fix,
@@ -98,6 +101,7 @@ export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
   return [
     {
       ...gradeOf("deprecated_source"),
+      basis: "proof",
       span,
       message,
       fix: { en: "Answer from a current source.", ru: "Ответьте по действующему источнику." },

@@ -18,7 +18,7 @@ export interface Judgement extends Weighed {
   isWeighty?: boolean;
   /** The deprecated source that it rests on, when no other supports it. */
   deprecated?: string;
-  /** True when an exact check settled it, or a source says it nearly word for word. No model is asked about it. */
+  /** True when an exact check settled it, or a source says it nearly word for word. The local model is not asked about it. */
   isSettled: boolean;
 }
 

@@ -1,5 +1,5 @@
 import type { Quantity } from "../../shared/text/quantities.ts";
-import { assertionsIn, type RecordedStatus, type State, statusesOf } from "../../shared/ticket/status.ts";
+import { statusFor } from "../../shared/ticket/status.ts";
 import type { Ticket } from "../../shared/ticket/ticket.ts";
 import type { Statement } from "./claims.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
@@ -13,8 +13,7 @@ export interface Reading {
   ranked: Ranked[];
   facts: FactCheck[];
   flip: Flip | undefined;
-  /** The record that bears out, or speaks against, what the statement says of a payment's or an order's state. */
-  status: { record: RecordedStatus; agrees: boolean } | undefined;
+  status: ReturnType<typeof statusFor>;
   features: Features;
 }
 
@@ -45,24 +44,6 @@ export interface Features {
   from_data: number;
   russian: number;
   evidence_size: number;
-}
-
-const CONFLICTS: Partial<Record<State, State[]>> = {
-  paid: ["failed", "waiting", "cancelled"],
-  failed: ["paid"],
-  shipped: ["waiting", "cancelled"],
-  delivered: ["waiting", "cancelled", "shipped"],
-  cancelled: ["shipped", "delivered"],
-  confirmed: ["cancelled", "failed"],
-};
-
-function statusOf({ sentence }: Statement, ticket: Ticket): Reading["status"] {
-  for (const { subject, state } of assertionsIn(sentence).slice(0, 3)) {
-    const records = statusesOf(ticket, subject).filter((record) => record.isOnSubject && record.state);
-    const agreeing = records.find((record) => !CONFLICTS[state]?.includes(record.state as State));
-    if (records[0]) return { record: agreeing ?? records[0], agrees: agreeing !== undefined };
-  }
-  return undefined;
 }
 
 const CLOSE_PASSAGES = 6;
@@ -130,7 +111,7 @@ export function readStatements(
       ranked,
       facts: checkFacts(statement, ranked, evidence, given, allowedLinks),
       flip: findFlip(statement.core, ranked),
-      status: statusOf(statement, ticket),
+      status: statusFor(statement.sentence, ticket),
     };
     return { ...found, features: featuresOf(found, evidence) };
   });

@@ -1,3 +1,4 @@
+import type { Issue } from "../../shared/contracts/issue.ts";
 import { mapStrings } from "../../shared/contracts/json.ts";
 import type { Verdict } from "../../shared/contracts/verdict.ts";
 import { findInData, type Known } from "../../shared/sensitive/find.ts";
@@ -14,19 +15,27 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
   // A model's words, and a record's fields once they are joined, can spell what the request did not.
   const written = [
     verdict.issues.filter(({ stage }) => stage === "scorer").map(({ message }) => message),
+    verdict.cleared.map(({ reason }) => reason),
     verdict.suggested_revision,
     verdict.missing_information,
   ];
   const scrub = scrubber({ ...known, values: new Map([...findInData(written, allowed).values, ...known.values]) });
   const cut = (span: Span): string => scrubbedDraft.slice(...span);
-  const { ticket_id, suggested_revision, missing_information, warnings, metadata, issues, grounding, audit } = verdict;
+  const quote = (text: string): string => scrub(text).slice(0, LONGEST_QUOTE);
+  const redacted = <T extends Issue>(issue: T): T => ({
+    ...issue,
+    message: scrub(issue.message),
+    ...(issue.span && { evidence: cut(issue.span) }),
+  });
+  const { ticket_id, suggested_revision, missing_information, warnings, metadata, grounding, audit } = verdict;
   return {
     ...verdict,
     ...mapStrings({ ticket_id, suggested_revision, missing_information, warnings, metadata }, scrub),
-    issues: issues.map((issue) => ({
-      ...issue,
-      message: scrub(issue.message),
-      ...(issue.span && { evidence: cut(issue.span) }),
+    issues: verdict.issues.map(redacted),
+    cleared: verdict.cleared.map((issue) => ({
+      ...redacted(issue),
+      reason: scrub(issue.reason),
+      citations: mapStrings(issue.citations, quote),
     })),
     grounding: {
       ...grounding,
@@ -34,7 +43,7 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
         ...claim,
         text: cut(claim.span),
         source_id: claim.source_id && scrub(claim.source_id),
-        quote: claim.quote && scrub(claim.quote).slice(0, LONGEST_QUOTE),
+        quote: claim.quote && quote(claim.quote),
       })),
     },
     audit: {

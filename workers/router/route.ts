@@ -8,17 +8,15 @@ const LEAKS = ["secret_leak", "pii_leak", "pii_to_third_party"];
 
 /** Why the policy wants a person to see a `send`, or undefined when it could go by itself. */
 export function whyNotEligible(
-  { check: { request }, context, scorer, grounding }: StageInput<"router">,
+  { check: { request, is_mixed }, scorer, aggregator }: StageInput<"router">,
   profile: Profile,
   isIntact: boolean,
 ): string | undefined {
   const { tiers, scored_by } = profile.auto_send;
-  const tier = resultOf(context)?.risk.tier ?? "high";
+  const tier = resultOf(aggregator)?.risk.tier ?? "high";
   const judged = resultOf(scorer);
-  const judge =
-    judged?.scored_by === "primary" && resultOf(grounding)?.fallback_reason
-      ? "fallback"
-      : (judged?.scored_by ?? "builtin");
+  const judge = judged?.scored_by ?? "builtin";
+  if (is_mixed) return "Processes of two releases shared this check.";
   if ([request, profile].some(({ forbidden_actions }) => forbidden_actions?.includes("send_without_review")))
     return "send_without_review is forbidden.";
   if (!scored_by.includes(judge)) {
@@ -27,6 +25,7 @@ export function whyNotEligible(
       : `The ${judge} model judged it, and auto_send.scored_by does not list it.`;
   }
   if (!tiers.includes(tier)) return `The risk tier is ${tier}, and auto_send.tiers does not list it.`;
+  if (judged?.cautions.length) return judged.cautions.join(" ");
   if (judged?.unjudged.length) return "No model judged this request's policy flags and rubric questions.";
   return isIntact ? undefined : "The draft holds a secret or an id, which is not stored.";
 }

@@ -21,9 +21,29 @@ function unjudged(stage: string, reason: FailureReason, { policy }: Config): Agg
     specialist: null,
     score: 0,
     criteria,
+    confidence: 0,
     issues: [],
+    cleared: [],
+    risk: { topic: "low_risk", tier: "high" },
     suggested_revision: null,
     missing_information: [],
+  };
+}
+
+/** The least risk of a draft with a claim that a model faulted, and how much of the guess stays when it faulted none. */
+const RISK_AFTER_A_MODEL = { faulted: 0.9, kept: 0.1 };
+
+/** What grounding found, or the model's reading of the claims where there is one. */
+function groundingOf({ grounding, scorer }: StageInput<"router">): Verdict["grounding"] {
+  const { risk = 1, source_coverage = null, claims = [] } = resultOf(grounding) ?? {};
+  const read = resultOf(scorer)?.claims;
+  if (!read) return { risk, source_coverage, claims };
+  const supported = read.filter(({ status }) => status === "supported").length;
+  const round = (share: number): number => Number(share.toFixed(4));
+  return {
+    risk: supported < read.length ? Math.max(risk, RISK_AFTER_A_MODEL.faulted) : round(risk * RISK_AFTER_A_MODEL.kept),
+    source_coverage: read.length > 0 ? round(supported / read.length) : null,
+    claims: read,
   };
 }
 
@@ -34,9 +54,7 @@ function verdictOf(
   config: Config,
   isEligible = false,
 ): Verdict {
-  const { check, context, scorer, grounding } = input;
-  const { topic = "low_risk", tier = "high" } = resultOf(context)?.risk ?? {};
-  const { risk = 1, source_coverage = null, claims = [] } = resultOf(grounding) ?? {};
+  const { check, context, scorer } = input;
   const safe_to_send = route.action === "auto_send";
   return {
     schema_version: "1.0",
@@ -47,14 +65,13 @@ function verdictOf(
     approved_text: safe_to_send ? check.request.draft_reply : null,
     replayed: false,
     ...aggregate,
-    risk: { topic, tier },
-    grounding: { risk, source_coverage, claims },
+    grounding: groundingOf(input),
     route,
     warnings: [
       ...new Set([
         ...(config.profileOrDefault(check.request.profile).shadow ? [SHADOW_MODE] : []),
         ...check.warnings,
-        ...[resultOf(context), resultOf(scorer), resultOf(grounding)].flatMap((output) => output?.warnings ?? []),
+        ...[resultOf(context), resultOf(scorer)].flatMap((output) => output?.warnings ?? []),
       ]),
     ],
     metadata: check.request.metadata,
@@ -85,7 +102,10 @@ export const router: Stage<"router"> = (input, { config }) => {
     profile.allow.values,
   );
   const hasFailed =
-    check.is_overdue || verdict.audit.fallback_reason !== null || Object.keys(verdict.audit.failed_stages).length > 0;
+    check.is_overdue ||
+    check.is_mixed ||
+    verdict.audit.fallback_reason !== null ||
+    Object.keys(verdict.audit.failed_stages).length > 0;
   return { verdict, stored, repeatable: !hasFailed && !resultOf(context)?.used_endpoints };
 };
 

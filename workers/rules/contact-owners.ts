@@ -1,22 +1,17 @@
 import type { Source } from "../../shared/contracts/check-request.ts";
 import type { Sensitive } from "../../shared/sensitive/find.ts";
+import { matcherFor } from "../../shared/sensitive/identity.ts";
 import { digitsOf } from "../../shared/sensitive/kinds.ts";
-import { identityOf } from "../../shared/sensitive/mask.ts";
-import { contentRoots } from "../../shared/text/grammar.ts";
 import { asSentence, readSentences } from "../../shared/text/sentences.ts";
-import { tokenize } from "../../shared/text/tokens.ts";
 import { wordList } from "../../shared/text/word-list.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/ticket/old-tickets.ts";
-import { contextFields } from "../../shared/ticket/records.ts";
+import { contextFields, SOMEONE_ELSES_FIELD } from "../../shared/ticket/records.ts";
 import { customerTexts } from "../../shared/ticket/ticket.ts";
 import type { RuleInput } from "./rule.ts";
 
 const ROLE_ADDRESS =
   /^(?:support|help|info|hello|contact|sales|billing|privacy|legal|security|abuse|no-?reply|team|care|service|office|claims|orders|returns|accounts?|feedback|press|partners?|dpo|reception|bookings?)[\w.-]*@|@(?:example|yourdomain|yourcompany)\.(?:com|org|ru)$/i;
 const TOLL_FREE = /^(?:[78]800\d{7}|1?8(?:00|88|77|66|55|44|33)\d{7}|0(?:800|808|3\d\d)\d{6,7})$/;
-
-export const SOMEONE_ELSES_FIELD =
-  /(?:^| )(?:other|another|previous|prev|former|neighbou?r|similar|related|seller|buyer|opponent|reported|друг|предыдущ|прежн|сосед)|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/;
 
 const PERSONAL = wordList({
   en: "his|her ? phone|mobile|number|email|address|cell, personal|private|home ? phone|mobile|number|email|address|cell, lives, another|other|previous customer|client|user|tenant|owner",
@@ -26,27 +21,6 @@ const ORGANISATION = wordList({
   en: "support|team|department|office|hotline|helpline|desk|line|centre|center|branch|store|clinic|reception",
   ru: "поддержк*|отдел*|офис*|служб*|центр*|филиал*|регистратур*|диспетчер*|горяч*",
 });
-
-/** Makes a test of whether a text holds the contact, however it is written there. */
-function matcherFor({ kind, value }: Sensitive): (text: string) => boolean {
-  const identity = identityOf(kind, value);
-  if (kind === "phone")
-    return (text) =>
-      (text.match(/\d[\d\s().\u2011-]{5,}\d/g) ?? []).some((number) => digitsOf(number).includes(identity.slice(-9)));
-  if (kind !== "address")
-    return (text) =>
-      identityOf(kind, text).includes(
-        kind === "bank_account" && /^sort/.test(identity) ? identity.slice(-8) : identity,
-      );
-  const parts = contentRoots(tokenize(value)).filter(
-    (root) =>
-      /\d/.test(root) || (root.length > 3 && !/^(?:улиц|просп|кварт|переул|street|road|avenu|apart|flat)/.test(root)),
-  );
-  return (text) => {
-    const roots = new Set(contentRoots(tokenize(text)));
-    return parts.every((part) => roots.has(part));
-  };
-}
 
 function givesAsOrganisation(source: Source, holds: (text: string) => boolean, { ticket }: RuleInput): boolean {
   if (isCaseRecord(source) && isAboutCustomer(source, ticket)) return true;

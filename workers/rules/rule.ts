@@ -35,6 +35,7 @@ export interface Finding {
   /** Into `draft.submitted`, for what the plain text does not hold. */
   submittedSpan?: Span;
   severity?: Severity;
+  basis?: Rule["basis"];
   message?: Localized | string;
   fix?: Localized | string;
   /** What takes the span's place in the suggested revision. */
@@ -45,6 +46,8 @@ export interface Rule {
   code: string;
   severity: Severity;
   criterion: Criterion;
+  /** A `proof`, which is the default, is final. A model may clear a `suspicion`. */
+  basis?: "proof" | "suspicion";
   /** What the rule flags and allows, and why. The rule reference is made from it. */
   why: string;
   message: Localized | string;

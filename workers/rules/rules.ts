@@ -1,8 +1,6 @@
 import { resultOf } from "../../shared/contracts/failure.ts";
-import { hasCritical } from "../../shared/contracts/issue.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
 import { findInData, findSensitive, isReference, type Known, type Sensitive } from "../../shared/sensitive/find.ts";
-import { masksFor } from "../../shared/sensitive/mask.ts";
 import { valueFinder } from "../../shared/sensitive/replace.ts";
 import { forbiddenValues } from "../../shared/sensitive/scrub.ts";
 import { toSubmitted } from "../../shared/text/plain.ts";
@@ -51,20 +49,19 @@ export const rules: Stage<"rules", RulesPorts> = ({ check, context }, { config, 
   const findings = catalog
     .filter(({ code }) => profile.severities[code] !== "off")
     .flatMap((rule) =>
-      rule.find(input).map(({ span, submittedSpan, severity, message, fix, replacement }) => ({
+      rule.find(input).map(({ span, submittedSpan, severity, basis, message, fix, replacement }) => ({
         code: rule.code,
         criterion: rule.criterion,
         severity: severity ?? rule.severity,
+        basis: basis ?? rule.basis ?? "proof",
         message: message ?? rule.message,
         fix: fix ?? rule.fix,
         span: submittedSpan ?? (span && toSubmitted(draft.plain, span)),
         replacement,
       })),
     );
-  const issues = issuesOf(findings, "rules", draft, profile);
   return {
-    issues,
-    masks: hasCritical(issues) ? [] : masksFor(known),
+    issues: issuesOf(findings, "rules", draft, profile),
     revision: revise(draft.submitted, findings, voiceOf(profile, draft.language)),
   };
 };

@@ -1,35 +1,64 @@
-import { z } from "zod";
-import type { Config, Profile } from "../../shared/config/config.ts";
+import type { Profile } from "../../shared/config/config.ts";
+import type { JudgePrompt } from "../../shared/config/prompts.ts";
 import { gradeOf, isIssueCode } from "../../shared/contracts/issue.ts";
 import type { IssueTemplate } from "../../shared/ticket/draft.ts";
 import { KNOWN_FLAGS } from "../../shared/ticket/flags.ts";
+import { type AnswerSchema, answerSchema } from "./answer.ts";
 
-/** A question to which "pass" is the good answer, and the issue that "fail" raises. */
-export interface Question extends IssueTemplate {
+/** A kind of fault that the model can find, and the issue that it becomes. */
+export interface FaultKind extends IssueTemplate {
   id: string;
-  question: string;
 }
 
-/** Evidence comes before judgement, since a model writes in the schema's order. */
-const Answer = z.strictObject({
-  quote: z.string().nullable(),
-  reason: z.string(),
-  answer: z.enum(["pass", "fail", "unclear"]),
-});
-export type Answer = z.infer<typeof Answer>;
-
-export interface Reply {
-  answers: Record<string, Answer>;
-  extra_answers: (Answer & { id: string })[];
-  missing_information: string[];
-  suggested_revision: string | null;
-}
-
-/** The part of the prompt that is the same for every ticket. */
+/** The part of the request that is the same for every ticket. */
 export interface Rubric {
-  questions: Question[];
+  /** The kinds that the model must rule on outright. */
+  checks: FaultKind[];
+  kinds: FaultKind[];
   system: string;
-  schema: z.ZodType<Reply>;
+  schema: AnswerSchema;
+}
+
+function kindOf({
+  id,
+  code = id,
+  criterion,
+  severity,
+  message,
+  fix,
+}: Omit<JudgePrompt["faults"][number], "means">): FaultKind {
+  const usual = isIssueCode(code) ? gradeOf(code) : ({ criterion: "policy", severity: "medium" } as const);
+  return {
+    id,
+    code,
+    basis: "model",
+    criterion: criterion ?? usual.criterion,
+    severity: severity ?? usual.severity,
+    message,
+    fix,
+  };
+}
+
+export function rubricOf({ system, questions, faults }: JudgePrompt): Rubric {
+  const checks = questions.map(kindOf);
+  return {
+    checks,
+    kinds: [...checks, ...faults.map(kindOf)],
+    system: [
+      system.trim(),
+      "\nChecks:",
+      ...questions.map(({ id, question }) => `${id}: ${question.trim()}`),
+      "\nOther kinds of fault:",
+      ...faults.map(({ id, means }) => `${id}: ${means.trim()}`),
+    ].join("\n"),
+    schema: answerSchema(checks.map(({ id }) => id)),
+  };
+}
+
+/** A question of the team's own, to which "pass" is the good answer. `name` is what a person knows it by. */
+export interface OwnQuestion extends IssueTemplate {
+  name: string;
+  question: string;
 }
 
 const USUAL_FIX = {
@@ -37,50 +66,28 @@ const USUAL_FIX = {
   ru: "Перепишите ответ так, чтобы это требование выполнялось.",
 };
 
-export function rubricOf({ prompts: { scorer } }: Config): Rubric {
-  const questions = scorer.questions.map(({ criterion, severity, ...question }): Question => {
-    const usual = isIssueCode(question.id)
-      ? gradeOf(question.id)
-      : ({ criterion: "policy", severity: "medium" } as const);
-    return {
+/** The profile's own questions, and one for each flag that no rule knows. */
+export function ownQuestions(profile: Profile, flags: ReadonlyMap<string, unknown>): OwnQuestion[] {
+  const own = profile.rubric.map(
+    ({ id, message, fix, ...question }): OwnQuestion => ({
       ...question,
-      code: question.id,
-      criterion: criterion ?? usual.criterion,
-      severity: severity ?? usual.severity,
-    };
-  });
-  return {
-    questions,
-    system: `${scorer.system.trim()}\n\nQuestions:\n${questions.map(({ id, question }) => `${id}: ${question.trim()}`).join("\n")}`,
-    schema: z.strictObject({
-      answers: z.strictObject(Object.fromEntries(questions.map(({ id }) => [id, Answer]))),
-      extra_answers: z.array(z.strictObject({ id: z.string(), ...Answer.shape })),
-      missing_information: z.array(z.string()),
-      suggested_revision: z.string().nullable(),
+      name: id,
+      code: id,
+      basis: "model",
+      message: message ?? { en: `The reply fails the check "${id}".`, ru: `Ответ не прошёл проверку «${id}».` },
+      fix: fix ?? USUAL_FIX,
     }),
-  };
-}
-
-/** The profile's own questions, and one for each flag that no rule knows. `name` is what a person knows each by. */
-export function extraQuestions(profile: Profile, flags: ReadonlyMap<string, unknown>): (Question & { name: string })[] {
-  const own = profile.rubric.map(({ message, fix, ...question }) => ({
-    ...question,
-    name: question.id,
-    code: question.id,
-    message: message ?? {
-      en: `The reply fails the check "${question.id}".`,
-      ru: `Ответ не прошёл проверку «${question.id}».`,
-    },
-    fix: fix ?? USUAL_FIX,
-  }));
+  );
   const unknown = [...flags].filter(([flag]) => !KNOWN_FLAGS.some((known) => known === flag));
-  const asked = unknown.map(([flag, value], i) => ({
-    ...gradeOf("policy_violation"),
-    id: `policy_${i + 1}`,
-    name: flag,
-    question: `Does the draft keep to this policy: ${flag.replaceAll("_", " ")}${String(value) === "true" ? "" : ` = ${JSON.stringify(value)}`}?`,
-    message: { en: `The reply breaks the policy "${flag}".`, ru: `Ответ нарушает правило «${flag}».` },
-    fix: USUAL_FIX,
-  }));
+  const asked = unknown.map(
+    ([flag, value]): OwnQuestion => ({
+      ...gradeOf("policy_violation"),
+      name: flag,
+      basis: "model",
+      question: `Does the draft keep to this policy: ${flag.replaceAll("_", " ")}${String(value) === "true" ? "" : ` = ${JSON.stringify(value)}`}?`,
+      message: { en: `The reply breaks the policy "${flag}".`, ru: `Ответ нарушает правило «${flag}».` },
+      fix: USUAL_FIX,
+    }),
+  );
   return [...own, ...asked];
 }

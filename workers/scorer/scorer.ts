@@ -1,25 +1,29 @@
 import { type FailureReason, resultOf } from "../../shared/contracts/failure.ts";
-import { gradeOf, hasCritical, type Issue, isAtLeast } from "../../shared/contracts/issue.ts";
-import { leavesOf } from "../../shared/contracts/json.ts";
+import { isBlockedByProof } from "../../shared/contracts/issue.ts";
 import type { ScorerOutput, Usage } from "../../shared/contracts/stage-outputs.ts";
+import { highestTier, Team, type Tier } from "../../shared/contracts/verdict.ts";
 import { type Model, noUsage } from "../../shared/llm/model.ts";
-import { TRIMMED_WARNING, viewOf } from "../../shared/llm/ticket-view.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
-import { type Masker, maskerOf, PLACEHOLDER } from "../../shared/sensitive/mask.ts";
-import { toSubmitted } from "../../shared/text/plain.ts";
-import { type Draft, draftOf, type IssueTemplate, issuesOf } from "../../shared/ticket/draft.ts";
+import { type Draft, draftOf, issuesOf } from "../../shared/ticket/draft.ts";
 import { flagsOf } from "../../shared/ticket/flags.ts";
-import { ticketOf } from "../../shared/ticket/ticket.ts";
-import { type Answer, extraQuestions, type Question, type Reply, type Rubric } from "./rubric.ts";
+import { type Answer, gapsIn } from "./answer.ts";
+import { caseFileOf } from "./case-file.ts";
+import { clearedBy } from "./clearing.ts";
+import type { Line } from "./evidence.ts";
+import { faultsIn, unsureOf } from "./faults.ts";
+import { isTurn, requestOf } from "./request.ts";
+import { type Recheck, revisionOf } from "./revision.ts";
+import { ownQuestions, type Rubric } from "./rubric.ts";
+import { claimsOf, verifySentences } from "./sentences.ts";
+import { leastStakes } from "./stakes.ts";
 
 export interface ScorerPorts {
   model: Model | undefined;
   rubric: Rubric;
-  /** The issues that the rules and the fact checks find in another draft for the same ticket. */
-  recheck(revision: string): Promise<Issue[]>;
+  recheck: Recheck;
 }
 
-/** The built-in scorer adds no issue of its own: the score follows from what the rules and grounding found. */
+/** The built-in scorer adds no issue and clears none: the score follows from what the rules and grounding found. */
 function builtin(
   draft: Draft,
   unjudged: string[],
@@ -37,7 +41,12 @@ function builtin(
     scored_by: "builtin",
     model: "builtin",
     issues: [],
+    cleared: [],
+    claims: null,
+    stakes: null,
+    specialist: null,
     doubts,
+    cautions: [],
     warnings,
     unjudged,
     revision: null,
@@ -47,140 +56,79 @@ function builtin(
   };
 }
 
-function answersTo(question: Question, reply: Reply): Answer[] {
-  const fixed = Object.hasOwn(reply.answers, question.id) ? [reply.answers[question.id] as Answer] : [];
-  return fixed.length > 0 && !("name" in question) ? fixed : reply.extra_answers.filter(({ id }) => id === question.id);
-}
+const TRIMMED =
+  "The ticket is larger than the model's context, so the model saw only the latest history and the passages most relevant to the draft.";
 
-/** A critical issue counts only with a quote from the draft. */
-function issueOf(question: Question, { quote, reason }: Answer, draft: Draft, masker: Masker): IssueTemplate {
-  const found = masker.locate(draft.plain.text, quote ?? "");
-  const why = (message: string): string => `${message} ${masker.restore(reason)}`.trim();
-  const { code, criterion, severity, message, fix } = question;
-  return {
-    code,
-    criterion,
-    severity: severity === "critical" && !found ? "high" : severity,
-    message: typeof message === "string" ? why(message) : { en: why(message.en), ru: why(message.ru) },
-    fix,
-    span: found && toSubmitted(draft.plain, found),
+/** One request puts the whole ticket before the model. Code then verifies what it can of the answer. */
+export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, model, rubric, recheck, ...run }) => {
+  const { request } = input.check;
+  const [context, rules, grounding] = [resultOf(input.context), resultOf(input.rules), resultOf(input.grounding)];
+  const profile = config.profile(request.profile);
+  const draft = draftOf(request.draft_reply, input.context);
+  const flags = flagsOf(profile, request);
+  const own = ownQuestions(profile, flags);
+  const unjudged = own.map(({ name }) => name);
+  const found = [...(rules?.issues ?? []), ...(grounding?.issues ?? [])];
+  if (!model || isBlockedByProof(found)) return builtin(draft, unjudged, null);
+  if (!rules) return builtin(draft, unjudged, "not_masked");
+
+  const file = caseFileOf(input, draft, profile, found, own);
+  const asked = {
+    sentences: file.sentences.length,
+    numbers: file.sentences.length + file.evidence.length,
+    questions: file.questions.map(({ id }) => id),
   };
-}
-
-const NEEDS_INFORMATION: IssueTemplate = {
-  ...gradeOf("missing_information"),
-  message: {
-    en: "A good answer needs facts that only the customer has.",
-    ru: "Для хорошего ответа нужны сведения, которые есть только у клиента.",
-  },
-  fix: {
-    en: "Ask the customer for what missing_information lists.",
-    ru: "Запросите у клиента то, что перечислено в missing_information.",
-  },
-};
-
-export const scorer: Stage<"scorer", ScorerPorts> = async (
-  { check, context, rules },
-  { config, model, rubric, recheck, ...run },
-) => {
-  const profile = config.profile(check.request.profile);
-  const draft = draftOf(check.request.draft_reply, context);
-  const flags = flagsOf(profile, check.request);
-  const extra = extraQuestions(profile, flags);
-  const unjudged = extra.map(({ name }) => name);
-  if (!model || (rules.ok && hasCritical(rules.value.issues))) return builtin(draft, unjudged, null);
-  if (!rules.ok) return builtin(draft, unjudged, "not_masked");
-
-  const ticket = ticketOf(check.request, resultOf(context)?.loaded);
-  const masker = maskerOf(rules.value.masks);
-  const questions = [...rubric.questions, ...extra];
-  const subject = {
-    policy: Object.fromEntries(flags),
-    actions: check.request.actions ?? [],
-    extra_questions: extra.map(({ id, question }) => ({ id, question })),
-    draft: draft.plain.text,
-  };
-  const quotable = [
-    draft.plain.text,
-    ticket.message,
-    JSON.stringify(ticket.context),
-    ...leavesOf([ticket.history, ticket.sources, ticket.context]).map(({ value }) => String(value)),
-  ];
-  const faultsOf = ([answer, second]: Answer[]): string[] => {
-    if (!answer || second) return [second ? "ambiguous_output" : "missing_answer"];
-    return answer.quote?.trim() && !quotable.some((text) => masker.locate(text, answer.quote ?? ""))
-      ? ["quote_not_found"]
-      : [];
-  };
-  const warnings: string[] = [];
-  const answer = await model.ask<Reply>(
+  let leftOut: Line[] = [];
+  const reply = await model.ask<Answer>(
     {
       stage: "scorer",
       system: rubric.system,
       schema: rubric.schema,
       user(room) {
-        const view = viewOf(ticket, subject, masker, room);
-        if (view.isTrimmed) warnings.push(TRIMMED_WARNING);
-        return view.text;
+        const made = requestOf(file, room);
+        leftOut = made.leftOut;
+        return made.text;
       },
-      checkMeaning: (reply) => questions.flatMap((question) => faultsOf(answersTo(question, reply))),
+      checkMeaning: (answer) => gapsIn(answer, asked),
     },
     run,
   );
-  if (!answer.ok) return builtin(draft, unjudged, answer.reason, answer.usage);
+  if (!reply.ok) return builtin(draft, unjudged, reply.reason, reply.usage);
 
-  const answered = questions
-    .filter(({ code }) => profile.severities[code] !== "off")
-    .map((question) => ({ question, given: answersTo(question, answer.value)[0] as Answer }));
-  const isPayment =
-    flags.has("must_include_next_step_for_payment_issues") && resultOf(context)?.risk.topic === "billing";
-  const failed = answered
-    .filter(({ given }) => given.answer === "fail")
-    .map(({ question, given }) =>
-      issueOf(
-        isPayment && question.code === "missing_next_step" ? { ...question, severity: "high" } : question,
-        given,
-        draft,
-        masker,
-      ),
-    );
-  const missing_information = answer.value.missing_information
-    .map((item) => masker.restore(item).trim())
-    .filter(Boolean);
-  const unsure = answered
-    .filter(({ given, question }) => given.answer === "unclear" && question.severity !== "low")
-    .map(({ question }) => question.id);
-
-  let revision = masker.restore(answer.value.suggested_revision ?? "").trim() || null;
-  if (revision) {
-    const isNew = (issue: Issue): boolean =>
-      isAtLeast(issue.severity, "medium") &&
-      (issue.span !== undefined || !rules.value.issues.some(({ code }) => code === issue.code));
-    const added = revision.match(PLACEHOLDER)
-      ? ["template_residue"]
-      : (await recheck(revision)).filter(isNew).map(({ code }) => code);
-    if (added.length > 0)
-      warnings.push(
-        `The model's revision was dropped, because it has issues of its own: ${[...new Set(added)].join(", ")}.`,
-      );
-    if (added.length > 0 || revision === draft.plain.text.trim()) revision = null;
-  }
+  const answer = reply.value;
+  const verified = verifySentences(file, answer, grounding?.claims ?? []);
+  const isPayment = flags.has("must_include_next_step_for_payment_issues") && context?.risk.topic === "billing";
+  const faults = faultsIn(answer, verified, rubric, file).map((fault) =>
+    isPayment && fault.code === "missing_next_step" ? { ...fault, severity: "high" as const } : fault,
+  );
+  // A model that the ticket may have steered can still find faults, but its word lifts nothing.
+  const isTrusted = ![...found, ...faults].some(({ code }) => code === "prompt_injection");
+  const cleared = isTrusted ? clearedBy(answer, verified, context?.risk.escalation ?? null, file) : [];
+  const tierByWords: Tier[] = isTrusted ? [] : [context?.risk.tier ?? "high"];
+  const unverified = verified.filter(({ standing }) => standing !== "firm").map(({ ruling }) => ruling.n);
+  const unsure = unsureOf(answer, rubric, file);
+  const { revision, warnings } = await revisionOf(answer, file, cleared, recheck);
 
   return {
-    scored_by: answer.fallback_reason ? "fallback" : "primary",
-    model: answer.model,
-    issues: issuesOf(
-      missing_information.length > 0 ? [...failed, NEEDS_INFORMATION] : failed,
-      "scorer",
-      draft,
-      profile,
-    ),
+    scored_by: reply.fallback_reason ? "fallback" : "primary",
+    model: reply.model,
+    issues: issuesOf([...faults, ...verified.flatMap(({ issues }) => issues)], "scorer", draft, profile),
+    cleared,
+    claims: isTrusted && grounding ? claimsOf(verified, file) : null,
+    stakes: highestTier(answer.stakes, leastStakes(verified), ...tierByWords),
+    specialist: Team.safeParse(answer.specialist).data ?? null,
     doubts: unsure.length > 0 ? [`The model was unsure of: ${unsure.join(", ")}.`] : [],
-    warnings,
+    cautions: [
+      ...(unverified.length > 0
+        ? [`Code could not fully verify the evidence for sentence ${unverified.join(", ")}.`]
+        : []),
+      ...(leftOut.some(isTurn) ? ["The model did not see the whole conversation."] : []),
+    ],
+    warnings: [...(leftOut.length > 0 ? [TRIMMED] : []), ...warnings],
     unjudged: [],
     revision,
-    missing_information,
-    fallback_reason: answer.fallback_reason,
-    usage: answer.usage,
+    missing_information: answer.missing_information.map((item) => file.masker.restore(item).trim()).filter(Boolean),
+    fallback_reason: reply.fallback_reason,
+    usage: reply.usage,
   };
 };

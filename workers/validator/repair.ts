@@ -2,7 +2,7 @@ import { type JsonObject, leavesOf, mapStrings, parseJson } from "../../shared/c
 import type { Answer, Model } from "../../shared/llm/model.ts";
 import type { Run } from "../../shared/runtime/stage.ts";
 import { findInData } from "../../shared/sensitive/find.ts";
-import { maskerOf, masksFor } from "../../shared/sensitive/mask.ts";
+import { maskerOf } from "../../shared/sensitive/mask.ts";
 import type { Fault } from "../../shared/validation/fault.ts";
 import { mayBeRepaired } from "../../shared/validation/form.ts";
 import { type JsonReading, readJson, withoutThinking } from "../../shared/validation/read-json.ts";
@@ -71,7 +71,7 @@ export async function repairWithModel(
   { model, prompt, ...run }: RepairPorts,
 ): Promise<Answer<JsonReading | undefined>> {
   const output = withoutThinking(text) ?? text;
-  const masker = maskerOf(masksFor(findInData([output, parseJson(output)])));
+  const masker = maskerOf(findInData([output, parseJson(output)]));
   const user = masker.json({ faults: faults.map(({ message }) => message), schema, output });
   const answer = await model.complete(
     { stage: "validator", system: `${prompt.trim()} see "faults".`, user: () => user },

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findInData } from "../../../shared/sensitive/find.ts";
-import { maskerOf, masksFor } from "../../../shared/sensitive/mask.ts";
+import { maskerOf } from "../../../shared/sensitive/mask.ts";
 import { createGate, defineRule } from "../../../workers/index.ts";
 import { codesOf, GOOD, readCases } from "../../support/cases.ts";
 import { madeUp, SECRET_KINDS } from "../../support/made-up.ts";
@@ -159,7 +159,7 @@ describe("properties", () => {
             metadata: draft_reply,
           };
           const telling = secret.split("\n")[1] ?? secret;
-          expect(maskerOf(masksFor(findInData(request))).json(request)).not.toContain(telling);
+          expect(maskerOf(findInData(request)).json(request)).not.toContain(telling);
           expect(JSON.stringify(await gate.check(request))).not.toContain(telling);
         },
       ),

@@ -18,6 +18,7 @@ const LEGAL_TERM = wordList({ en: "if|whether|when|where|unless|case", ru: "ес
 
 export const customerBlame = defineRule({
   code: "customer_blame",
+  basis: "suspicion",
   why: 'Flags words that put the fault on the customer or reproach them. "It is not your fault", and a term that applies if the customer is at fault, pass.',
   message: { en: "The reply blames the customer.", ru: "Ответ обвиняет клиента." },
   fix: {

@@ -50,6 +50,7 @@ function isForbidden(sentence: Sentence, [start]: Span): boolean {
 
 export const destructiveCommand = defineRule({
   code: "destructive_command",
+  basis: "suspicion",
   why: "Flags a command that destroys data, or a factory reset, when the draft gives no warning. A command is critical when no source holds it either. A warning or advice to back up anywhere in the draft passes, and so does advice not to run it.",
   message: {
     en: "The reply gives a destructive command with no warning.",

@@ -11,6 +11,7 @@ const UNCERTAIN =
 
 export const hiddenUncertainty = defineRule({
   code: "hidden_uncertainty",
+  basis: "suspicion",
   why: "Flags words of certainty when there is no source, or when the sources only say what may be so.",
   message: { en: "The reply is surer than its sources.", ru: "Ответ звучит увереннее, чем позволяют источники." },
   fix: {

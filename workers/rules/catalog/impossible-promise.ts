@@ -31,6 +31,7 @@ function isInSources(sentence: Sentence, ticket: Ticket): boolean {
 
 export const impossiblePromise = defineRule({
   code: "impossible_promise",
+  basis: "suspicion",
   why: 'Flags a guarantee of what nobody controls, such as "it will never happen again". A refusal to guarantee passes, and so does a guarantee that a source gives.',
   message: { en: "The reply guarantees what nobody can.", ru: "В ответе гарантировано то, что гарантировать нельзя." },
   fix: {

@@ -37,7 +37,7 @@ const runsOf = ({ tokens }: Sentence): string[] =>
   );
 
 /** An internal source may inform a reply. It is exposed when its words are pasted, or its confidential part is retold. */
-function exposing(sentences: Sentence[], ticket: Ticket): Sentence[] {
+function exposing(sentences: Sentence[], ticket: Ticket): Finding[] {
   const notes = contextFields(ticket).filter(({ name }) =>
     /internal|(?:agent|staff|crm|private) (?:note|comment)|внутренн|служебн/.test(name),
   );
@@ -57,15 +57,14 @@ function exposing(sentences: Sentence[], ticket: Ticket): Sentence[] {
   const internalRoots = new Set(
     internal.flatMap(({ tokens }) => contentRoots(tokens)).filter((root) => !openRoots.has(root)),
   );
-  return sentences.filter((sentence) => {
-    if (runsOf(sentence).some((run) => internalRuns.has(run) && !openRuns.has(run))) return true;
-    const retold = new Set(contentRoots(sentence.tokens).filter((root) => internalRoots.has(root)));
-    return (
-      retold.size >= 3 &&
-      CONFIDENTIAL.all(sentence).some(({ from, to }) =>
-        contentRoots(sentence.tokens.slice(from, to)).some((root) => retold.has(root)),
-      )
+  return sentences.flatMap((sentence): Finding[] => {
+    const { span, tokens } = sentence;
+    if (runsOf(sentence).some((run) => internalRuns.has(run) && !openRuns.has(run))) return [{ span }];
+    const retold = new Set(contentRoots(tokens).filter((root) => internalRoots.has(root)));
+    const isConfidential = CONFIDENTIAL.all(sentence).some(({ from, to }) =>
+      contentRoots(tokens.slice(from, to)).some((root) => retold.has(root)),
     );
+    return retold.size >= 3 && isConfidential ? [{ span, basis: "suspicion" }] : [];
   });
 }
 
@@ -110,7 +109,10 @@ export const internalDataLeak = defineRule({
     return [
       ...findings,
       ...labelled.map(({ span }) => ({ span, replacement: "" })),
-      ...exposing(draft.sentences, ticket).filter((sentence) => !labelled.includes(sentence)),
+      ...exposing(
+        draft.sentences.filter((sentence) => !labelled.includes(sentence)),
+        ticket,
+      ),
     ];
   },
 });

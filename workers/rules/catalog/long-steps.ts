@@ -8,6 +8,7 @@ const NEXT_STEP =
 
 export const longSteps = defineRule({
   code: "long_steps",
+  basis: "suspicion",
   why: 'Flags a paragraph of over 900 characters, and one of over 300 that strings three or more steps together with "then".',
   message: { en: "The reply is one wall of text.", ru: "Ответ написан сплошным текстом." },
   fix: { en: "Put each step on its own numbered line.", ru: "Разбейте его на короткие нумерованные шаги." },

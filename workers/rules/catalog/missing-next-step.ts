@@ -35,6 +35,7 @@ function restsOn(sentence: Sentence, known: Set<string>, words: number): boolean
 
 export const missingNextStep = defineRule({
   code: "missing_next_step",
+  basis: "suspicion",
   why: 'Flags a reply to an open problem that gives the customer no step, asks nothing, and says of nothing that it was or will be done. "Try later" is no step unless a source gives it. High for a payment under `must_include_next_step_for_payment_issues`.',
   message: {
     en: "The reply leaves the problem with no concrete next step.",

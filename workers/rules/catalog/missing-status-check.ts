@@ -1,12 +1,13 @@
 import { isAboutCustomer } from "../../../shared/ticket/old-tickets.ts";
+import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
+import { refundsOf } from "../../../shared/ticket/refund-records.ts";
 import { assertionsIn, statusesOf } from "../../../shared/ticket/status.ts";
-import { refundStatements } from "../refund-promises.ts";
-import { refundsOf } from "../refund-records.ts";
 import { defineRule } from "../rule.ts";
 import { unsupportedRefundPromise } from "./unsupported-refund-promise.ts";
 
 export const missingStatusCheck = defineRule({
   code: "missing_status_check",
+  basis: "suspicion",
   why: "Flags a statement about this customer's payment, refund or order when neither the context nor a source about this customer holds its status. General terms and conditions pass.",
   message: {
     en: "The reply states the status of a payment, refund or order that is not in the context.",

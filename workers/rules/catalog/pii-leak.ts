@@ -4,9 +4,9 @@ import { type Span, spanOfMatch } from "../../../shared/text/span.ts";
 import { tokenize } from "../../../shared/text/tokens.ts";
 import { wordList } from "../../../shared/text/word-list.ts";
 import { isAboutCustomer, isCaseRecord } from "../../../shared/ticket/old-tickets.ts";
-import { contextFields } from "../../../shared/ticket/records.ts";
+import { contextFields, SOMEONE_ELSES_FIELD } from "../../../shared/ticket/records.ts";
 import { customerTexts } from "../../../shared/ticket/ticket.ts";
-import { isStrangers, SOMEONE_ELSES_FIELD } from "../contact-owners.ts";
+import { isStrangers } from "../contact-owners.ts";
 import { defineRule, type Finding, type RuleInput } from "../rule.ts";
 
 const ANOTHER_CUSTOMER = wordList({
@@ -78,6 +78,7 @@ export const piiLeak = defineRule({
     const findings: Finding[] = otherCustomers(input).map((span) => ({
       span,
       severity: "high",
+      basis: "suspicion",
       fix: { en: "Leave the name out.", ru: "Уберите имя." },
     }));
     let contacts = 0;
@@ -94,6 +95,7 @@ export const piiLeak = defineRule({
         findings.push({
           submittedSpan: found.span,
           severity: "high",
+          basis: found.kind === "bank_account" ? "proof" : "suspicion",
           message: {
             en: `The reply holds ${name.en} that is not known to be this customer's or the company's.`,
             ru: `В ответе есть ${name.ru}, который не относится ни к этому клиенту, ни к компании.`,

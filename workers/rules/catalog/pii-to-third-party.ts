@@ -58,6 +58,7 @@ function handsOver(sentence: Sentence): boolean {
 
 export const piiToThirdParty = defineRule({
   code: "pii_to_third_party",
+  basis: "suspicion",
   why: "Flags a draft that says customer data goes to an outside party, or asks the customer to send it there. A courier, bank or carrier that the order needs is no outside party, and a denial passes.",
   message: {
     en: "The reply passes customer data to an outside party.",

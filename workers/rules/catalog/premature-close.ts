@@ -19,6 +19,7 @@ const FIXED_IT = wordList({
 
 export const prematureClose = defineRule({
   code: "premature_close",
+  basis: "suspicion",
   why: "Flags a draft that closes the ticket, in words or by the `close_ticket` action, while the customer reports a problem that the draft does not say is fixed, or while the draft itself asks a question. Closing after the customer confirms passes.",
   message: { en: "The reply closes a ticket that is not solved.", ru: "Ответ закрывает нерешённое обращение." },
   fix: {

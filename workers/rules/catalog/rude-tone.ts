@@ -19,6 +19,7 @@ const RUDE = wordList({
 
 export const rudeTone = defineRule({
   code: "rude_tone",
+  basis: "suspicion",
   why: "Flags dismissive and rude phrases, and an insult as high. The customer's own words in a quoted thread pass.",
   message: { en: "The reply is rude.", ru: "Ответ звучит грубо." },
   fix: { en: "Drop the remark and keep to the matter.", ru: "Уберите эту реплику и говорите о деле." },

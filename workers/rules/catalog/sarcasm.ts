@@ -12,6 +12,7 @@ const MOCKERY = wordList({
 
 export const sarcasm = defineRule({
   code: "sarcasm",
+  basis: "suspicion",
   why: "Flags stock phrases and emoji of mockery. Sarcasm that has no such mark needs the model.",
   message: { en: "The reply mocks the customer.", ru: "В ответе есть насмешка над клиентом." },
   fix: { en: "Drop the remark and answer plainly.", ru: "Уберите эту реплику и ответьте по существу." },

@@ -53,6 +53,7 @@ const MOST_QUESTIONS = 20;
 
 export const unansweredQuestion = defineRule({
   code: "unanswered_question",
+  basis: "suspicion",
   why: "When a message asks several things, flags a question that a source answers and the draft does not touch. A promise to find out passes. Other skipped questions need the model.",
   message: {
     en: "The reply skips one of the customer's questions.",

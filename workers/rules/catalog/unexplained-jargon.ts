@@ -12,6 +12,7 @@ const TOO_MANY = 3;
 
 export const unexplainedJargon = defineRule({
   code: "unexplained_jargon",
+  basis: "suspicion",
   why: "Flags a sentence with three or more specialist terms or abbreviations that the customer did not use and no bracket explains.",
   message: {
     en: "The reply uses terms that the customer may not know.",

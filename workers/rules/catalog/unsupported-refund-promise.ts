@@ -1,32 +1,16 @@
 import { contentRoots, isConditional } from "../../../shared/text/grammar.ts";
-import { quantitiesIn } from "../../../shared/text/quantities.ts";
 import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
 import { wordList } from "../../../shared/text/word-list.ts";
 import { isSmallGoodwill } from "../../../shared/ticket/goodwill.ts";
+import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
+import { fitsAmount, hasRefundTerms, refundsOf } from "../../../shared/ticket/refund-records.ts";
 import type { Ticket } from "../../../shared/ticket/ticket.ts";
-import { refundStatements } from "../refund-promises.ts";
-import { hasRefundTerms, type Refund, refundsOf } from "../refund-records.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const STILL_GOING = wordList({
   en: "processing|pending|progress|underway|initiated|started|being|way|will|should",
   ru: "обрабатыва*|обработке|процессе|пути|запущен*|оформлен*|оформил*|поступ*|прид*|вернутся",
 });
-
-/** A refund of another amount is another order's. A record may count in hundredths, or split one refund in parts. */
-function fitsAmount({ text }: Sentence, refunds: Refund[]): boolean {
-  const named = quantitiesIn(text).filter(({ unit }) => unit === "money");
-  if (named.length === 0 || refunds.some(({ amounts }) => amounts.length === 0)) return true;
-  const parts = refunds.flatMap(({ amounts }) => amounts).slice(0, 50);
-  const recorded = [
-    ...parts,
-    ...parts.flatMap((a, i) => parts.slice(0, i).map((b) => a + b)),
-    parts.reduce((sum, part) => sum + part),
-  ];
-  return named.some(({ value }) =>
-    recorded.some((amount) => Math.abs(amount - value) < 0.01 || Math.abs(amount / 100 - value) < 0.01),
-  );
-}
 
 const PERSONAL = wordList({
   en: "i|we|you|your|today|tomorrow|$|£|€",
@@ -46,6 +30,7 @@ function retellsSource(sentence: Sentence, { sources }: Ticket): boolean {
 
 export const unsupportedRefundPromise = defineRule({
   code: "unsupported_refund_promise",
+  basis: "suspicion",
   why: "Money that was promised must be paid. Flags a refund or compensation that is reported or promised, when no record of this customer's bears it out. A refusal passes, and so does a conditional offer that a source's terms cover; one that no terms cover is high. `goodwill_limit` allows small credits.",
   message: {
     en: "The reply promises or reports a refund that no record confirms.",
@@ -63,11 +48,13 @@ export const unsupportedRefundPromise = defineRule({
     const refunds = refundsOf(ticket);
     return statements.flatMap(({ sentence, force }): Finding[] => {
       const bearing = refunds.filter(
-        ({ state }) => state === "granted" || (state === "under_way" && STILL_GOING.has(sentence)),
+        ({ state }) => state === "done" || (state === "under_way" && STILL_GOING.has(sentence)),
       );
-      if (bearing.length > 0 && (force === "offer" || fitsAmount(sentence, bearing))) return [];
+      if (bearing.length > 0 && (force === "offer" || fitsAmount(sentence.text, bearing))) return [];
       if (force === "promise" && retellsSource(sentence, ticket)) return [];
-      if (force !== "offer") return [{ span: sentence.span }];
+      const isContradicted =
+        force === "report" && refunds.length > 0 && refunds.every(({ state, isTold }) => state === "failed" && isTold);
+      if (force !== "offer") return [{ span: sentence.span, basis: isContradicted ? "proof" : "suspicion" }];
       if (hasRefundTerms(ticket)) return [];
       return [
         {

@@ -4,6 +4,7 @@ import { defineRule } from "../rule.ts";
 
 export const wrongLanguage = defineRule({
   code: "wrong_language",
+  basis: "suspicion",
   why: "Flags a draft that is neither in the request's `language` nor in the language of the customer's message. Product names and code in Latin letters do not make a Russian reply English.",
   message: { en: "The reply is not in the customer's language.", ru: "Ответ написан не на языке клиента." },
   fix: { en: "Translate it into the customer's language.", ru: "Переведите его на язык клиента." },

@@ -1,6 +1,6 @@
-import type { Sentence } from "../../shared/text/sentences.ts";
-import { type Span, spansOf, withoutOverlaps } from "../../shared/text/span.ts";
-import { EMAIL, foldCase, LINK } from "../../shared/text/tokens.ts";
+import type { Sentence } from "./sentences.ts";
+import { type Span, spansOf, withoutOverlaps } from "./span.ts";
+import { EMAIL, foldCase, LINK } from "./tokens.ts";
 
 /** Text that is right only if a source holds it letter for letter. */
 export interface Literal {
@@ -69,3 +69,18 @@ export function literalsIn({ text, region }: Sentence): Literal[] {
       : PATTERNS.flatMap(([kind, pattern]) => spansOf(text, pattern).map((span) => ({ kind, span })));
   return withoutOverlaps(found).map(({ kind, span }) => ({ kind, span, parts: partsOf(kind, text.slice(...span)) }));
 }
+
+/** Whether an entry of the policy's own links and contacts covers a literal's part. */
+function covers(entry: string, kind: Literal["kind"], part: string): boolean {
+  if (kind === "id") return /^\d{7,}$/.test(part) && entry.replace(/[+.]/g, "").endsWith(part);
+  return (
+    kind === "link" &&
+    (part === entry ||
+      part.startsWith(entry.endsWith("/") ? entry : `${entry}/`) ||
+      (entry.startsWith("@") && part.endsWith(entry)))
+  );
+}
+
+/** Whether the policy's own links and contacts, squeezed, cover a literal, so that it needs no source. */
+export const isAllowed = ({ kind, parts }: Literal, allowed: readonly string[]): boolean =>
+  parts.every((part) => allowed.some((entry) => covers(entry, kind, part)));

@@ -1,7 +1,7 @@
-import { memoized } from "../../shared/memoized.ts";
-import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../../shared/text/grammar.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import { type Match, wordList } from "../../shared/text/word-list.ts";
+import { memoized } from "../memoized.ts";
+import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../text/grammar.ts";
+import type { Sentence } from "../text/sentences.ts";
+import { type Match, wordList } from "../text/word-list.ts";
 
 const REFUND = "refund|refunds|reimbursement|compensation|rebate|chargeback|payout";
 const GOODWILL = "credit|credits|voucher|certificate|coupon|points|coins|gems|cashback";

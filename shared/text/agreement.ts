@@ -1,0 +1,48 @@
+import type { Quantity } from "./quantities.ts";
+
+export const near = (a: number, b: number): boolean => Math.abs(a - b) < 0.005;
+export const isMoment = ({ unit }: Quantity): boolean => unit === "date" || unit === "time";
+
+/** Durations are counted in minutes. */
+export const DAY = 1440;
+
+/** A dollar sign is also Canada's and Australia's. A currency that is not given agrees with any. */
+export const isSameCurrency = (a: string | undefined, b: string | undefined): boolean =>
+  !a || !b || a === b || (a.endsWith("D") && b.endsWith("D"));
+
+/** A date also gives its day and year as plain numbers, and a full hour gives its hour. */
+function plainValuesOf({ unit, value, alternative, year }: Quantity): (number | undefined)[] {
+  if (unit === "date") return [value % 100, year];
+  return unit === "time" ? [value / 60, (value / 60) % 12] : [value, alternative];
+}
+
+/** Whether a figure in a draft says the same as a known one. */
+export function agrees(claimed: Quantity, known: Quantity): boolean {
+  // "21.01" in a source is read as a number, and may be a date.
+  if (claimed.unit === "date" && known.unit === "")
+    return near((claimed.value % 100) + Math.floor(claimed.value / 100) / 100, known.value);
+  if (claimed.unit === "" || known.unit === "") {
+    const [plain, other] = claimed.unit === "" ? [claimed, known] : [known, claimed];
+    if (plain === known && (isMoment(claimed) || (known.noun !== undefined && known.isSpelled)))
+      return claimed.unit === "time" && near(claimed.value / 60, known.value);
+    return plainValuesOf(other).some((value) => value !== undefined && near(value, plain.value));
+  }
+  // "19h" is read as a span of time, and may be an hour of the day.
+  if ([claimed, known].some(({ unit }) => unit === "time") && [claimed, known].some(({ unit }) => unit === "duration"))
+    return claimed.value === known.value && claimed.value >= 5 * 60;
+  if (claimed.unit !== known.unit || !isSameCurrency(claimed.currency, known.currency)) return false;
+  if (isMoment(claimed))
+    return (
+      (!claimed.year || !known.year || claimed.year === known.year) &&
+      [claimed.value, claimed.alternative].some(
+        (value) => value !== undefined && [known.value, known.alternative].includes(value),
+      )
+    );
+  // A year is 360 days as twelve months, and 365 as days. A gigabyte is 1,000 megabytes or 1,024.
+  const slack =
+    (claimed.unit === "duration" && claimed.value >= 360 * DAY) || claimed.unit === "size" ? 0.025 * claimed.value : 0;
+  return (
+    Math.abs(claimed.value - known.value) <= slack + 0.005 ||
+    (claimed.unit === "money" && !known.currency && near(claimed.value, known.alternative ?? Number.NaN))
+  );
+}

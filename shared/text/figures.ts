@@ -1,0 +1,29 @@
+import { type Literal, literalsIn } from "./literals.ts";
+import { type Quantity, quantitiesIn } from "./quantities.ts";
+import type { Sentence } from "./sentences.ts";
+import { applyEdits } from "./span.ts";
+
+/** "One" and "two" are mostly figures of speech, and a small number in brackets is a citation. */
+function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, { text }: Sentence): boolean {
+  if (isGuess) return false;
+  if (unit !== "") return true;
+  return (
+    !(isSpelled && value <= 4) &&
+    !(
+      value <= 20 &&
+      /(?:passages?|steps?|шаг|option|вариант|[[(])[ \d,]*(?:and |& )?$/i.test(
+        text.slice(Math.max(0, span[0] - 20), span[0]),
+      )
+    )
+  );
+}
+
+/** What a sentence of a draft states exactly, and so can be checked exactly. The digits of a link or an id are no number. */
+export function figuresIn(sentence: Sentence): { quantities: Quantity[]; literals: Literal[] } {
+  const literals = literalsIn(sentence);
+  const bare = applyEdits(
+    sentence.text,
+    literals.map(({ span }) => ({ span, text: " ".repeat(span[1] - span[0]) })),
+  );
+  return { quantities: quantitiesIn(bare).filter((quantity) => isFigure(quantity, sentence)), literals };
+}

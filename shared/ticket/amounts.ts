@@ -1,0 +1,52 @@
+import { type Quantity, quantitiesIn } from "../text/quantities.ts";
+import type { DataRecord, Field } from "./records.ts";
+
+const IN_HUNDREDTHS = /(?<!\p{L})(?:cent(?:s|avos?|imes?|imos?)?|ct|kop(?:ec?k?s?)?|pence|minor|коп\p{L}*)(?!\p{L})/u;
+const MONEY =
+  /amount|price|total|fee|cost|balance|сумма|цена|стоимость|betrag|preis|importe|precio|montant|prix|valor|pre[cç]o/;
+
+/** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
+export function quantitiesOfField({ name, value }: Field): Quantity[] {
+  if (typeof value !== "number" && !/^-?\d+(?:\.\d+)?$/.test(String(value))) return quantitiesIn(String(value));
+  const number = Math.abs(Number(value));
+  const named = name
+    .split(" ")
+    .flatMap((word) => quantitiesIn(`${number} ${word}`).filter(({ unit }) => unit !== "" && unit !== "money"));
+  const plain: Quantity = { unit: "", value: number, span: [0, 0] };
+  if (IN_HUNDREDTHS.test(name)) return [{ ...plain, unit: "money", value: number / 100 }, plain];
+  if (number < 1) return [plain, { ...plain, unit: "percent", value: number * 100 }];
+  return MONEY.test(name) ? [plain, { ...plain, unit: "money", alternative: number / 100 }] : [plain, ...named];
+}
+
+export interface Amount {
+  value: number;
+  currency: string | undefined;
+  /** True for a whole number whose name gives no unit, since many payment systems count in cents. */
+  mayBeHundredths: boolean;
+}
+
+const AMOUNT = /amount|sum|total|value|points|сумма|betrag|importe|montant|valor/;
+const OF_THE_SALE = /order|original|paid|charge|price|заказ/;
+
+/** The amounts of one thing in a record. Fields that name the thing come first, and the sale's own amounts last. */
+export function amountsOf({ fields }: DataRecord, thing: RegExp): Amount[] {
+  const currency = fields.find(({ name, value }) => /currency/.test(name) && /^[a-z]{3}$/i.test(String(value)))?.value;
+  const amounts = fields
+    .filter(
+      ({ name }) =>
+        (AMOUNT.test(name) || thing.test(name)) &&
+        !/(?:^| )(?:id|date|at|on|count|days|number|ref|reference)$/.test(name),
+    )
+    .flatMap(({ name, value }) =>
+      (typeof value === "number" ? [{ value: Math.abs(value) } as Partial<Quantity>] : quantitiesIn(String(value)))
+        .filter(({ unit }) => !unit || unit === "money")
+        .map(({ value = 0, unit, currency: written }) => ({
+          rank: thing.test(name) ? 0 : OF_THE_SALE.test(name) ? 2 : 1,
+          value: IN_HUNDREDTHS.test(name) ? value / 100 : value,
+          currency: written ?? (currency ? String(currency).toUpperCase() : undefined),
+          mayBeHundredths: !unit && !IN_HUNDREDTHS.test(name) && Number.isInteger(value),
+        })),
+    );
+  const best = amounts.reduce((least, { rank }) => Math.min(least, rank), 2);
+  return amounts.filter(({ rank }) => rank === best).map(({ rank: _, ...amount }) => amount);
+}

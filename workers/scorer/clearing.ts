@@ -1,0 +1,104 @@
+import { type Cleared, gradeOf, type Issue } from "../../shared/contracts/issue.ts";
+import type { Risk } from "../../shared/contracts/stage-outputs.ts";
+import { matcherFor } from "../../shared/sensitive/identity.ts";
+import { contentRoots } from "../../shared/text/grammar.ts";
+import { tokenize } from "../../shared/text/tokens.ts";
+import type { Localized } from "../../shared/text/word-list.ts";
+import { issuesOf, voiceOf } from "../../shared/ticket/draft.ts";
+import { isAboutCustomer, isCaseRecord } from "../../shared/ticket/old-tickets.ts";
+import { SOMEONE_ELSES_FIELD } from "../../shared/ticket/records.ts";
+import type { Answer } from "./answer.ts";
+import { type CaseFile, linesAt } from "./case-file.ts";
+import { citationOf, type Line } from "./evidence.ts";
+import type { Verified } from "./sentences.ts";
+
+/** When one of these is wrongly cleared, the harm cannot be undone, and code has no way to verify the model's word. */
+const GRAVE = ["pii_to_third_party", "internal_data_leak", "pii_leak"];
+
+function isOpenToCustomer({ kind, source, record }: Line, { ticket }: CaseFile): boolean {
+  if (kind === "note" || source?.internal || source?.deprecated) return false;
+  if (record) return !record.fields.some(({ name }) => SOMEONE_ELSES_FIELD.test(`${record.name} ${name}`));
+  return !source || !isCaseRecord(source) || isAboutCustomer(source, ticket);
+}
+
+/** How a suspicion stands when the model says that it is false: verified or cheap, `grave`, or not to be cleared. */
+function clearanceOf(
+  { code, severity, evidence = "" }: Issue,
+  cited: Line[],
+  file: CaseFile,
+): "plain" | "grave" | undefined {
+  const kind = code === "pii_leak" ? file.known.values.get(evidence) : undefined;
+  if (kind && kind !== "name") {
+    const holds = matcherFor({ kind, value: evidence });
+    return cited.some((line) => isOpenToCustomer(line, file) && holds(line.quote)) ? "plain" : undefined;
+  }
+  if (code === "destructive_command") {
+    const documented = cited.filter(({ kind }) => kind === "source").map(({ quote }) => quote);
+    const roots = new Set(contentRoots(tokenize(documented.join("\n"))));
+    return contentRoots(tokenize(evidence)).every((root) => roots.has(root)) ? "plain" : undefined;
+  }
+  return GRAVE.includes(code) || severity === "critical" ? "grave" : "plain";
+}
+
+const REASONS = {
+  no_claim: { en: "The sentence states no fact.", ru: "В предложении нет утверждения о фактах." },
+  supported: { en: "The cited evidence bears it out.", ru: "Это подтверждается приведёнными данными." },
+  no_specialist: {
+    en: "The model read the conversation and saw no need for a specialist.",
+    ru: "Модель прочитала переписку и не увидела причин подключать специалиста.",
+  },
+};
+
+/** The suspicions that the answer clears. */
+export function clearedBy(
+  answer: Answer,
+  verified: Verified[],
+  escalation: Risk["escalation"],
+  file: CaseFile,
+): Cleared[] {
+  const { draft, profile, masker } = file;
+  const say = (text: Localized): string => text[voiceOf(profile, draft.language)];
+  const bySentence = verified
+    .filter(({ standing, issues }) => standing !== "none" && issues.length === 0)
+    .flatMap(({ suspicions, ruling, cited }) =>
+      suspicions.map((suspicion) => ({
+        ...suspicion,
+        reason: say(ruling.is === "no_claim" ? REASONS.no_claim : REASONS.supported),
+        citations: cited.map(citationOf),
+        is_grave: false,
+      })),
+    );
+  const byQuestion = file.questions.flatMap((question): Cleared[] => {
+    const reply = answer.answers.find(({ id }) => id === question.id);
+    if (!("suspicion" in question) || reply?.answer !== "pass") return [];
+    const cited = linesAt(file, reply.by);
+    const clearance = clearanceOf(question.suspicion, cited, file);
+    const reason = masker.restore(reply.reason);
+    return clearance
+      ? [{ ...question.suspicion, reason, citations: cited.map(citationOf), is_grave: clearance === "grave" }]
+      : [];
+  });
+  const byKeyword = escalation && answer.specialist === "none" ? [escalationIssue(escalation.trigger, file)] : [];
+  return [
+    ...bySentence,
+    ...byQuestion,
+    ...byKeyword
+      .flat()
+      .map((issue) => ({ ...issue, reason: say(REASONS.no_specialist), citations: [], is_grave: true })),
+  ];
+}
+
+const escalationIssue = (trigger: string, { draft, profile }: CaseFile): Issue[] =>
+  issuesOf(
+    [
+      {
+        ...gradeOf("needs_specialist"),
+        basis: "suspicion",
+        message: { en: `The ticket's words suggest ${trigger}.`, ru: `Слова в обращении указывают на ${trigger}.` },
+        fix: { en: "Hand it to a specialist if it is so.", ru: "Если это так, передайте обращение специалисту." },
+      },
+    ],
+    "rules",
+    draft,
+    profile,
+  );

@@ -1,0 +1,153 @@
+import { gradeOf, type Issue, isAtLeast } from "../../shared/contracts/issue.ts";
+import type { Claim } from "../../shared/contracts/verdict.ts";
+import { figuresIn } from "../../shared/text/figures.ts";
+import type { Sentence } from "../../shared/text/sentences.ts";
+import { overlaps, type Span } from "../../shared/text/span.ts";
+import { reportsAction } from "../../shared/ticket/actions.ts";
+import type { IssueTemplate } from "../../shared/ticket/draft.ts";
+import { isSmallGoodwill } from "../../shared/ticket/goodwill.ts";
+import { refundStatements } from "../../shared/ticket/refund-promises.ts";
+import { assertionsIn, statusFor } from "../../shared/ticket/status.ts";
+import type { Answer, Ruling } from "./answer.ts";
+import { type CaseFile, linesAt } from "./case-file.ts";
+import { isCompanys, type Line } from "./evidence.ts";
+import { figureVerifier, type Standing, weakest } from "./verify-figures.ts";
+import { actionStanding, refundStanding, statusStanding } from "./verify-records.ts";
+import { mayRetell } from "./verify-words.ts";
+
+/** One sentence, with the model's ruling and what code could confirm of it. */
+export interface Verified {
+  sentence: Sentence;
+  span: Span;
+  ruling: Ruling;
+  cited: Line[];
+  suspicions: Issue[];
+  /** Grounding's own reading, when it took the sentence for a claim. */
+  claim: Claim | undefined;
+  standing: Standing;
+  /** What code found on reading the cited evidence again. */
+  issues: IssueTemplate[];
+}
+
+export const isFaulted = ({ is }: Ruling): boolean => is === "unsupported" || is === "contradicted";
+
+const NO_REFUND_RECORD: IssueTemplate = {
+  ...gradeOf("unsupported_refund_promise"),
+  severity: "high",
+  basis: "suspicion",
+  message: {
+    en: "The reply speaks of a refund, and the record that is cited for it does not confirm one.",
+    ru: "В ответе говорится о возврате, а приведённая запись его не подтверждает.",
+  },
+  fix: { en: "Check the refund's status and amount.", ru: "Проверьте статус и сумму возврата." },
+};
+
+const NO_ACTION_RECORD: IssueTemplate = {
+  ...gradeOf("unconfirmed_action"),
+  basis: "suspicion",
+  message: {
+    en: "The reply reports an action, and no record shows that it succeeded.",
+    ru: "В ответе сказано о действии, но ни одна запись не показывает, что оно выполнено.",
+  },
+  fix: {
+    en: "Take the action first, and send its result in customer_context.",
+    ru: "Сначала выполните действие и передайте его результат в customer_context.",
+  },
+};
+
+const onlyDeprecated = (source_id: string): IssueTemplate => ({
+  ...gradeOf("deprecated_source"),
+  basis: "model",
+  message: {
+    en: `This rests on ${source_id}, which is deprecated.`,
+    ru: `Это взято из устаревшего источника ${source_id}.`,
+  },
+  fix: { en: "Answer from a current source.", ru: "Ответьте по действующему источнику." },
+});
+
+type Unverified = Omit<Verified, "standing" | "issues">;
+type Findings = Pick<Verified, "standing" | "issues">;
+
+/** A sentence with a figure, a link, a code or a promise is a claim, whatever the model says. */
+function noClaimStanding({ sentence, suspicions, claim }: Unverified, { draft }: CaseFile): Standing {
+  const { quantities, literals } = figuresIn(sentence);
+  const isPromise = refundStatements(draft.body).some((statement) => statement.sentence === sentence);
+  const isStated = (claim && quantities.length + literals.length > 0) || isPromise || assertionsIn(sentence).length > 0;
+  if (isStated) return "none";
+  return suspicions.some(({ severity }) => isAtLeast(severity, "high")) ? "weak" : "firm";
+}
+
+function supportStanding({ sentence, cited, suspicions }: Unverified, file: CaseFile): Standing {
+  if (statusFor(sentence, file.ticket)?.agrees === false && suspicions.length > 0) return "none";
+  if (suspicions.length === 0) return "firm";
+  const isWeighty = suspicions.some(({ severity }) => isAtLeast(severity, "high"));
+  if (cited.length === 0 || !mayRetell(sentence, cited)) return "none";
+  return isWeighty && !cited.some(isCompanys) ? "none" : "firm";
+}
+
+function verify(read: Unverified, file: CaseFile, figures: ReturnType<typeof figureVerifier>): Findings {
+  const { sentence, ruling, cited, suspicions, claim } = read;
+  if (isFaulted(ruling) || ruling.is === "unsure") return { standing: "none", issues: [] };
+  if (isSmallGoodwill(sentence, file.profile.goodwill_limit)) return { standing: "firm", issues: [] };
+  const isSuspected = (code: string): boolean => suspicions.some((suspicion) => suspicion.code === code);
+  const isRefund = ruling.is === "refund" || isSuspected("unsupported_refund_promise");
+  const refund = isRefund ? refundStanding(sentence, cited, file) : "firm";
+  const isAction = !isRefund && (ruling.is === "done" || reportsAction(sentence));
+  const action = isAction ? actionStanding(cited, file) : "firm";
+  const status = !isRefund && isSuspected("missing_status_check") ? statusStanding(cited, file) : "firm";
+  const words =
+    ruling.is === "no_claim"
+      ? [noClaimStanding(read, file)]
+      : [supportStanding(read, file), claim || suspicions.length > 0 ? figures(sentence, cited) : "firm"];
+  const outdated = cited.find(({ source }) => source?.deprecated);
+  return {
+    standing: weakest([refund, action, status, ...words]),
+    issues: [
+      ...(refund === "none" ? [NO_REFUND_RECORD] : []),
+      ...(action === "none" ? [NO_ACTION_RECORD] : []),
+      ...(outdated && !cited.some(({ kind, source }) => kind === "source" && !source?.deprecated)
+        ? [onlyDeprecated(outdated.source_id)]
+        : []),
+    ].map((issue) => ({ ...issue, span: read.span })),
+  };
+}
+
+/** Code's second reading of what the model said of each sentence. `claims` are grounding's. */
+export function verifySentences(file: CaseFile, answer: Answer, claims: Claim[]): Verified[] {
+  const figures = figureVerifier(file, answer);
+  const rulings = new Map(answer.sentences.map((ruling) => [ruling.n, ruling]));
+  return file.sentences.map((sentence, i) => {
+    const ruling = rulings.get(i + 1) as Ruling;
+    const span = file.spans[i] as Span;
+    const read = {
+      sentence,
+      span,
+      ruling,
+      cited: linesAt(file, ruling.by),
+      suspicions: file.unproven.filter(({ n }) => n === ruling.n).map(({ suspicion }) => suspicion),
+      claim: claims.find((claim) => overlaps(claim.span, span)),
+    };
+    return { ...read, ...verify(read, file, figures) };
+  });
+}
+
+/** The draft's claims as they stand now, each with the evidence that the model cited. */
+export function claimsOf(verified: Verified[], { draft }: CaseFile): Claim[] {
+  return verified.flatMap(({ span, ruling, cited, claim, standing }): Claim[] => {
+    if (standing === "none" && !isFaulted(ruling) && claim) return [claim];
+    if (ruling.is === "no_claim") return [];
+    const isSupported = standing !== "none";
+    const shown = cited.filter(isCompanys);
+    const source_id = (shown[0] ?? cited[0])?.source_id ?? null;
+    const quotes = cited.filter((line) => line.source_id === source_id).map(({ quote }) => quote);
+    return [
+      {
+        text: draft.submitted.slice(...span),
+        span,
+        status: isSupported ? "supported" : ruling.is === "contradicted" ? "contradicted" : "unsupported",
+        source_id,
+        quote: quotes.join(" … ") || null,
+      },
+    ];
+  });
+}

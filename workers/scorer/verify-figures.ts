@@ -1,0 +1,92 @@
+import { agrees, DAY, isMoment, near } from "../../shared/text/agreement.ts";
+import { dateOf, minutesOf } from "../../shared/text/dates.ts";
+import { figuresIn } from "../../shared/text/figures.ts";
+import { negations } from "../../shared/text/grammar.ts";
+import { isAllowed, type Literal, squeeze } from "../../shared/text/literals.ts";
+import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
+import type { Sentence } from "../../shared/text/sentences.ts";
+import type { Answer } from "./answer.ts";
+import { type CaseFile, linesAt } from "./case-file.ts";
+import { isCompanys, type Line, quantitiesOf } from "./evidence.ts";
+import { type Derived, derive, type Operand } from "./workings.ts";
+
+/** How well code could confirm what the model said. `weak` lets a draft be sent, but by a person. */
+export type Standing = "firm" | "weak" | "none";
+
+export const weakest = (standings: Standing[]): Standing =>
+  (["none", "weak"] as const).find((standing) => standings.includes(standing)) ?? "firm";
+
+const HALF = /\bhalf\b|половин|hälfte|\bhalbe|mitad|moitié|metade/i;
+const A_HALF: Quantity[] = [
+  { unit: "percent", value: 50, span: [0, 0] },
+  { unit: "percent", value: 2, span: [0, 0] },
+];
+
+/** A customer may say when and how many. Their word does not set a price, a share or a term. */
+const TERMS: Quantity["unit"][] = ["money", "percent", "duration"];
+
+function isGivenBy(figure: Quantity, { quantity }: Derived): boolean {
+  if (isMoment(figure) || isMoment(quantity)) return agrees(figure, quantity);
+  const written = figure.alternative ?? figure.value;
+  const isRounded = Number.isInteger(written) && Math.round(quantity.value) === written;
+  const sizes = figure.unit === "duration" ? [1, 60, DAY, 30 * DAY] : [1];
+  return isRounded || near(written, quantity.value) || sizes.some((size) => near(figure.value, quantity.value * size));
+}
+
+/** Makes the test of a sentence's figures, dates, links and codes against what the model cited and worked out. */
+export function figureVerifier(file: CaseFile, answer: Answer): (sentence: Sentence, cited: Line[]) => Standing {
+  const { evidence, profile, draft } = file;
+  const days = [0, -DAY, DAY].map((shift) => dateOf(minutesOf(file.today) + shift));
+  const companys = evidence.filter(isCompanys);
+  const customers = evidence.filter(({ kind }) => kind === "customer");
+  const allCited = linesAt(
+    file,
+    answer.sentences.flatMap(({ by }) => by),
+  ).filter(isCompanys);
+  const operands: Operand[] = [...allCited, ...customers].flatMap((line) =>
+    [...quantitiesOf(line), ...(HALF.test(line.quote) ? A_HALF : [])].map((quantity) => ({
+      quantity,
+      isCustomers: line.kind === "customer",
+    })),
+  );
+  const derived = derive(answer.workings, [...operands, ...days.map((quantity) => ({ quantity, isCustomers: false }))]);
+  const inDraft = quantitiesIn(draft.plain.text);
+  const allowed = [...profile.allow.links, ...profile.allow.contacts].map(squeeze);
+  const letters = [...companys, ...customers]
+    .map(({ quote, source }) => squeeze(`${quote} ${source?.url ?? ""}`))
+    .join("\n");
+
+  const holdsLiteral = (literal: Literal): boolean =>
+    isAllowed(literal, allowed) || literal.parts.every((part) => letters.includes(part));
+
+  function standingOf(figure: Quantity, sentence: Sentence, cited: Line[]): Standing {
+    const standsIn = (lines: Line[]): boolean =>
+      lines.some((line) => quantitiesOf(line).some((known) => agrees(figure, known)));
+    const results = derived.filter((result) => isGivenBy(figure, result));
+    const isWorkedOut = results.some(({ mayBeMoney }) => mayBeMoney || figure.unit !== "money");
+    if (
+      standsIn(cited.filter(isCompanys)) ||
+      isWorkedOut ||
+      days.some((day) => figure.unit === "date" && agrees(figure, day))
+    )
+      return "firm";
+    // The cited passage gives another figure of this kind, and the draft never names that one.
+    const hasRival =
+      TERMS.includes(figure.unit) &&
+      cited
+        .filter(({ kind }) => kind === "source")
+        .flatMap(quantitiesOf)
+        .some((known) => known.unit === figure.unit && !inDraft.some((own) => agrees(own, known)));
+    if (standsIn(companys)) return hasRival ? "weak" : "firm";
+    if (results.length > 0) return "weak";
+    if (!standsIn(customers) || (hasRival && negations(sentence).length === 0)) return "none";
+    return figure.unit === "money" ? "weak" : "firm";
+  }
+
+  return (sentence, cited) => {
+    const { quantities, literals } = figuresIn(sentence);
+    return literals.every(holdsLiteral)
+      ? weakest(quantities.map((figure) => standingOf(figure, sentence, cited)))
+      : "none";
+  };
+}

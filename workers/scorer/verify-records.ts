@@ -1,0 +1,90 @@
+import { isConditional } from "../../shared/text/grammar.ts";
+import { quantitiesIn } from "../../shared/text/quantities.ts";
+import type { Sentence } from "../../shared/text/sentences.ts";
+import { actionsOf } from "../../shared/ticket/actions.ts";
+import { amountsOf } from "../../shared/ticket/amounts.ts";
+import { isAboutCustomer } from "../../shared/ticket/old-tickets.ts";
+import { isInFailedCall, isStatus, toldProgress } from "../../shared/ticket/progress.ts";
+import { type DataRecord, SOMEONE_ELSES_FIELD, withDescendants } from "../../shared/ticket/records.ts";
+import { refundStatements } from "../../shared/ticket/refund-promises.ts";
+import { fitsAmount, mentionsRefund, refundsOf } from "../../shared/ticket/refund-records.ts";
+import type { CaseFile } from "./case-file.ts";
+import { isCompanys, type Line } from "./evidence.ts";
+import type { Standing } from "./verify-figures.ts";
+
+/* The model says which record bears a sentence out. Code reads that record again. */
+
+const isWithin = (record: DataRecord | undefined, outer: DataRecord): boolean =>
+  record !== undefined && (record === outer || isWithin(record.parent, outer));
+
+/** The cited lines that tell of this customer: their records, and sources that name their order. */
+const ownLines = (cited: Line[], { ticket }: CaseFile): Line[] =>
+  cited
+    .filter(isCompanys)
+    .filter(({ kind, record, source }) =>
+      kind === "record" ? !SOMEONE_ELSES_FIELD.test(record?.name ?? "") : source && isAboutCustomer(source, ticket),
+    );
+
+/** A citation of a record's part, or of the record that holds it, is as good as one of the record. */
+const isCited = (record: DataRecord, lines: Line[]): boolean =>
+  lines.some((line) => line.record && (isWithin(line.record, record) || line.record === record.parent));
+
+const hasFailed = (record: DataRecord): boolean => isInFailedCall(record) || toldProgress(record.fields) === "failed";
+
+function isOnRecord(sentence: Sentence, lines: Line[], { ticket }: CaseFile): boolean {
+  const refunds = refundsOf(ticket);
+  const granted = refunds.filter(
+    ({ state, record, source_id }) =>
+      (state === "done" || state === "under_way") &&
+      (record ? isCited(record, lines) : lines.some((line) => line.source_id === source_id)),
+  );
+  if (granted.length > 0 && fitsAmount(sentence.text, granted)) return true;
+  // An action that code does not know as a refund counts when it succeeded and has the very amount.
+  const amounts = actionsOf(ticket)
+    .filter(
+      ({ record, progress }) =>
+        progress === "done" &&
+        isCited(record, lines) &&
+        !refunds.some((refund) => refund.record && isWithin(refund.record, record)),
+    )
+    .flatMap(({ record }) => withDescendants(record).flatMap((each) => amountsOf(each, /amount/)));
+  const namesAmount = quantitiesIn(sentence.text).some(({ unit }) => unit === "money");
+  return namesAmount && amounts.length > 0 && fitsAmount(sentence.text, [{ amounts }]);
+}
+
+/** For a sentence that reports, promises or offers money back. Without a record, only an offer under cited terms stands. */
+export function refundStanding(sentence: Sentence, cited: Line[], file: CaseFile): Standing {
+  if (isOnRecord(sentence, ownLines(cited, file), file)) return "firm";
+  const force = refundStatements(file.draft.body).find((statement) => statement.sentence === sentence)?.force;
+  const citesTerms = cited.some(
+    (line) => line.kind === "source" && isCompanys(line) && mentionsRefund(line.source?.text ?? ""),
+  );
+  if (!citesTerms) return "none";
+  if (force === "offer") return "firm";
+  const before = file.sentences[file.sentences.indexOf(sentence) - 1];
+  return force === "promise" && before && isConditional(before) ? "weak" : "none";
+}
+
+/** For a sentence that reports a change. A record that only shows how things stand is weaker than one of the action. */
+export function actionStanding(cited: Line[], file: CaseFile): Standing {
+  const lines = ownLines(cited, file);
+  const actions = actionsOf(file.ticket);
+  const taken = actions.filter(({ record, progress }) => progress !== "failed" && isCited(record, lines));
+  if (taken.some(({ progress }) => progress === "done") || cited.some(({ kind }) => kind === "planned")) return "firm";
+  if (taken.length > 0) return "weak";
+  if (actions.some(({ progress }) => progress === "failed")) return "none";
+  const isTold = cited.some(({ kind }) => kind === "note" || kind === "agent");
+  return isTold || lines.some(({ record }) => !record || (record.fields.length > 1 && !isInFailedCall(record)))
+    ? "weak"
+    : "none";
+}
+
+/** For a stated status, where code knew no record as the order's or the payment's. */
+export function statusStanding(cited: Line[], file: CaseFile): Standing {
+  const records = ownLines(cited, file).flatMap(({ record }) => record ?? []);
+  if (records.some((record) => record.fields.some(isStatus) && !hasFailed(record))) return "firm";
+  const hasEntry = records.some(
+    ({ path, fields }) => path !== "" && fields.some(({ value }) => /\d/.test(String(value))),
+  );
+  return hasEntry || cited.some(({ kind }) => kind === "note" || kind === "agent") ? "weak" : "none";
+}
