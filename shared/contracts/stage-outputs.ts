@@ -72,7 +72,11 @@ export const ScorerOutput = z.object({
 });
 export type ScorerOutput = z.infer<typeof ScorerOutput>;
 
-export const GroundingOutput = Grounding.extend({ issues: z.array(Issue) });
+export const GroundingOutput = Grounding.extend({
+  issues: z.array(Issue),
+  /** Where each figure that grounding worked out for itself starts in the draft's plain text. */
+  derived: z.array(z.number()),
+});
 export type GroundingOutput = z.infer<typeof GroundingOutput>;
 
 export const AggregatorOutput = Verdict.pick({

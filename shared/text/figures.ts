@@ -1,7 +1,7 @@
 import { type Literal, literalsIn } from "./literals.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import type { Sentence } from "./sentences.ts";
-import { applyEdits } from "./span.ts";
+import { blanked } from "./span.ts";
 
 /** "One" and "two" are mostly figures of speech, and a small number in brackets is a citation. */
 function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, { text }: Sentence): boolean {
@@ -21,9 +21,9 @@ function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, { text }:
 /** What a sentence of a draft states exactly, and so can be checked exactly. The digits of a link or an id are no number. */
 export function figuresIn(sentence: Sentence): { quantities: Quantity[]; literals: Literal[] } {
   const literals = literalsIn(sentence);
-  const bare = applyEdits(
+  const bare = blanked(
     sentence.text,
-    literals.map(({ span }) => ({ span, text: " ".repeat(span[1] - span[0]) })),
+    literals.map(({ span }) => span),
   );
   return { quantities: quantitiesIn(bare).filter((quantity) => isFigure(quantity, sentence)), literals };
 }

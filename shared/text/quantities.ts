@@ -1,6 +1,6 @@
 import { momentsIn } from "./calendar.ts";
 import { durationNames, OTHER_NUMBER_WORDS, WORKING_DAY } from "./other-languages.ts";
-import { applyEdits, matchesOf, type Span } from "./span.ts";
+import { blanked, matchesOf, type Span } from "./span.ts";
 import { foldCase } from "./tokens.ts";
 
 export type Unit = "money" | "percent" | "duration" | "size" | "weight" | "length" | "date" | "time" | "";
@@ -20,6 +20,8 @@ export interface Quantity {
   isSpelled?: boolean;
   /** True for a number word of another language, which may be a mere look-alike: Spanish "dos" is Portuguese "of the". */
   isGuess?: boolean;
+  /** True for days that skip the weekend. */
+  isWorkingDays?: boolean;
   span: Span;
 }
 
@@ -97,6 +99,7 @@ const UNITS: [names: string, unit: Unit, factor: number, currency?: string][] = 
 ];
 const QUALIFIER =
   "(?:(?:business|working|calendar|full|more|extra|рабоч[а-я]+|календарн[а-я]+|банковск[а-я]+|полн[а-я]+) )?";
+const WORKING = /business|working|рабоч|банковск|werk|arbeits|ouvr|[úu]t(?:eis|il)|h[áa]bil|laborable/;
 const UNIT_AFTER = new RegExp(
   `^(?:-?[хиймт]{1,2}(?= ))?[ -]?${QUALIFIER}(?:${UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`,
   "u",
@@ -157,16 +160,24 @@ function quantityAt(text: string, match: RegExpExecArray): Quantity {
       noun: /^(?:[ -]\p{L}+|\+)/u.exec(after)?.[0].replace(/^[ -]/, ""),
       span: [match.index, end],
     };
-  return { ...base, unit, value: written * factor, currency, span: [match.index, end + named[0].length] };
+  const isWorkingDays = factor === DAY && WORKING.test(after.slice(0, named[0].length + 12));
+  return {
+    ...base,
+    unit,
+    value: written * factor,
+    currency,
+    isWorkingDays,
+    span: [match.index, end + named[0].length],
+  };
 }
 
 /** Numbers with their units, dates and times, in digits or in words: «14 дней» and "two weeks" come out the same. */
 export function quantitiesIn(original: string): Quantity[] {
   const moments = momentsIn(original);
   const folded = foldCase(
-    applyEdits(
+    blanked(
       original,
-      moments.map(({ span }) => ({ span, text: " ".repeat(span[1] - span[0]) })),
+      moments.map(({ span }) => span),
     ),
   );
   const text = folded.length === original.length ? folded : original;
@@ -185,6 +196,7 @@ export function quantitiesIn(original: string): Quantity[] {
       Object.assign(plain, {
         unit: named.unit,
         currency: named.currency,
+        isWorkingDays: named.isWorkingDays,
         value: (plain.value * named.value) / (named.alternative || 1),
       });
   });

@@ -45,6 +45,13 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return result + text.slice(reached);
 }
 
+/** The text with spaces in place of the spans, so that every other position stays. */
+export const blanked = (text: string, spans: readonly Span[]): string =>
+  applyEdits(
+    text,
+    spans.map((span) => ({ span, text: " ".repeat(span[1] - span[0]) })),
+  );
+
 /** The index of the last item whose position is at or before `position`, or -1. The items are sorted. */
 export function lastAtOrBefore<T>(items: readonly T[], position: number, positionOf: (item: T) => number): number {
   let low = 0;

@@ -102,8 +102,8 @@ function listOf(phrases: Phrase[]): WordList {
  * starts so. `?` skips up to one word, `..` up to three and `...` up to eight. A leading `^` opens a clause.
  * Contractions are spelled out ("do not"), and a hyphen is a space.
  */
-export function wordList(phrases: Localized): WordList {
-  const sources = LANGUAGES.flatMap((language) => phrases[language].split(","));
+export function wordList(phrases: Localized & Record<string, string>): WordList {
+  const sources = Object.values(phrases).flatMap((list) => list.split(","));
   return listOf(
     sources
       .map((source) => source.trim())

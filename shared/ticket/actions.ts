@@ -1,10 +1,13 @@
 import { memoized } from "../memoized.ts";
-import { isConditional, isNegated, partOf } from "../text/grammar.ts";
+import { agrees } from "../text/agreement.ts";
+import { contentRoots, isConditional, isNegated, partOf } from "../text/grammar.ts";
+import { quantitiesIn } from "../text/quantities.ts";
 import type { Sentence } from "../text/sentences.ts";
-import { wordsOfName } from "../text/tokens.ts";
+import { tokenize, wordsOfName } from "../text/tokens.ts";
 import { wordList } from "../text/word-list.ts";
+import { quantitiesOfField } from "./amounts.ts";
 import { type Progress, toldProgress, wordsOfValue } from "./progress.ts";
-import { CONTEXT_ID, type DataRecord, rootsOf } from "./records.ts";
+import { CONTEXT_ID, type DataRecord, type Field, rootsOf, withDescendants } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
 const CHANGED =
@@ -14,8 +17,12 @@ const CHANGED_RU =
 
 /** The writer says that they changed something. Looking a thing up or passing it on changes nothing. */
 const REPORTS_A_CHANGE = wordList({
-  en: `i|we have ? ? ${CHANGED}, i ? ${CHANGED}, gone ahead and ${CHANGED}`,
-  ru: `я|мы ? ? ${CHANGED_RU}, ^уже|готово ${CHANGED_RU}`,
+  en: `i|we have ? ? ${CHANGED}, i ? ${CHANGED}, gone ahead and ${CHANGED}, your .. has|have ? been ? ${CHANGED}, your .. is|are now ${CHANGED}, your .. is|are changed|moved|rebooked|rescheduled|cancelled|canceled`,
+  ru: `я|мы ? ? ${CHANGED_RU}, ^уже|готово ${CHANGED_RU}, ваш|ваша|ваше|ваши .. отменен*|изменен|изменена|изменены|перенесен*|продлен|продлена`,
+  de: "habe|haben ... storniert|geändert|umgebucht|verschoben|gekündigt|umgestellt|verlängert|pausiert|gesperrt|entsperrt|gelöscht|angepasst|eingetragen|gesenkt|erhöht",
+  es: "he|hemos ? cancelado|anulado|cambiado|modificado|actualizado|activado|desactivado|bloqueado|desbloqueado|añadido|reservado|eliminado|corregido",
+  fr: "ai|avons ? annulé|modifié|changé|déplacé|reporté|résilié|activé|désactivé|bloqué|débloqué|supprimé|transféré|échangé|corrigé",
+  pt: "cancelei|alterei|mudei|troquei|remarquei|tranquei|pausei|ativei|desativei|bloqueei|desbloqueei|atualizei|transferi|antecipei|adiei",
 });
 
 export const reportsAction = (sentence: Sentence): boolean =>
@@ -30,6 +37,7 @@ export interface Action {
   progress: Progress;
 }
 
+const MOST_ACTIONS = 50;
 const HOLDS_ACTIONS = /action|tool|calls?$|operation|действи|операци|aktion|accion|acción|ações|acoes/;
 const NAMES_THE_ACTION =
   /^(?:tool|action|function|operation|name|type|tool name|действие|aktion|acci[oó]n|herramienta|outil|a[cç][aã]o)$/;
@@ -60,3 +68,35 @@ function actionsIn(record: DataRecord): Action[] {
 }
 
 export const actionsOf = memoized((ticket: Ticket): Action[] => rootsOf(ticket).flatMap(actionsIn));
+
+const rootsOfRecord = (record: DataRecord): string[] =>
+  withDescendants(record).flatMap(({ fields }) =>
+    fields.flatMap((field) => contentRoots(tokenize(wordsOfValue(field)))),
+  );
+
+/** Of some actions, the one that shares most words with the sentence. Of equals, the one that got furthest. */
+export function actionMeant(sentence: Sentence, actions: Action[]): Action | undefined {
+  const said = new Set(contentRoots(sentence.tokens));
+  const order: Progress[] = ["done", "under_way", "unknown", "open", "failed"];
+  const fit = ({ record }: Action): number => new Set(rootsOfRecord(record).filter((root) => said.has(root))).size;
+  // A later success of the same call mends an earlier failure, so one word more is not enough to choose the failure.
+  const rank = (action: Action): number => fit(action) - order.indexOf(action.progress) * 0.4;
+  return actions.slice(-MOST_ACTIONS).toSorted((a, b) => rank(b) - rank(a))[0];
+}
+
+const SHOWS_A_CHANGE =
+  /cancel|chang|mov(?:ed|e)|rebook|reschedul|updat|upgrad|downgrad|extend|renew|paus|froz|freez|lock|delet|remov|restor|activat|transferr|replac|booked|reserved|отмен|измен|перен[ео]с|продл|приостанов|заморо|блокир|удал|восстанов|активир|подключ|отключ|замен/;
+const ONLY_ALLOWS = /\b(?:can|allowed|eligible|fee|policy|window|deadline|last|next|auto)\b|able\b/;
+
+/** True when a record that is no action shows the state that the sentence reports: by a word of change, or by its new figure. */
+export function showsChange(sentence: Sentence, { fields, name, isConversation }: DataRecord): boolean {
+  if (isConversation) return false;
+  const figures = quantitiesIn(sentence.text).filter(({ unit }) => unit !== "");
+  const known = fields.filter((field) => !/^(?:today|now)$/.test(field.name)).flatMap(quantitiesOfField);
+  const hasFigures = figures.length > 0 && figures.every((figure) => known.some((each) => agrees(figure, each)));
+  const tellsOfIt = (field: Field): boolean =>
+    Boolean(field.value) &&
+    !ONLY_ALLOWS.test(field.name) &&
+    SHOWS_A_CHANGE.test(`${name} ${field.name} ${wordsOfValue(field)}`);
+  return hasFigures || fields.some(tellsOfIt);
+}

@@ -153,10 +153,18 @@ export const refundsOf = memoized((ticket: Ticket): Refund[] => {
   return [...recorded, ...written];
 });
 
+/** "Three days at $5 each" names the refund of $15. */
+const PER_UNIT = /\b(?:each|per|apiece)\b|кажд|(?<!\p{L})по \d/u;
+
 /** A refund of another amount is another order's. One refund may stand in the records in parts. */
 export function fitsAmount(text: string, refunds: readonly Pick<Refund, "amounts">[]): boolean {
-  const named = quantitiesIn(text).filter(({ unit }) => unit === "money");
+  const figures = quantitiesIn(text);
+  const named = figures.filter(({ unit }) => unit === "money");
   if (named.length === 0 || refunds.every(({ amounts }) => amounts.length === 0)) return true;
+  const counts = [
+    1,
+    ...figures.filter(({ unit }) => unit === "" || unit === "duration").map(({ alternative = 1 }) => alternative),
+  ];
   return named.some(({ value, currency }) => {
     const parts = refunds
       .flatMap(({ amounts }) => amounts)
@@ -166,7 +174,9 @@ export function fitsAmount(text: string, refunds: readonly Pick<Refund, "amounts
       const values = parts.map((part) => (part.mayBeHundredths ? part.value / scale : part.value));
       const sums = values.flatMap((a, i) => values.slice(0, i).map((b) => a + b));
       const total = values.reduce((sum, part) => sum + part, 0);
-      return [...values, ...sums, total].some((amount) => Math.abs(amount - value) < 0.01);
+      return [...values, ...sums, total].some((amount) =>
+        (PER_UNIT.test(text) ? counts : [1]).some((count) => Math.abs(amount - value * count) < 0.01),
+      );
     });
   });
 }

@@ -27,6 +27,10 @@ export const TRIGGERS: Trigger[] = [
         hire|hired|contact*|consult*|instruct*|involve* .. lawyer*|solicitor*|attorney*`,
       ru: `в|через суд, до суда, в суде, иск|иском|исковое, судиться, досудебн*, судебном порядке, мой|моему|моим|наш|нашему|нашим юрист*|адвокат*, к юрист*|адвокат*, прокуратур*,
         роспотребнадзор*|росздравнадзор*|жилинспекци*|гжи, жалоб*|пожалу*|обращ*|напишу|пишу|заявлени* ... цб|центробанк*|роскомнадзор*|фас|полици*|инспекци*|омбудсмен*|уполномоченн*`,
+      de: "anwalt*|anwält*|rechtsanw*|verklag*|verbraucherzentrale, rechtliche* schritte*, vor gericht, klage ? einreichen|erheben",
+      es: "abogad*|demandar*|denunciar*|tribunales|juzgado, acciones legales, vía judicial",
+      fr: "avocat|avocate|tribunal|dgccrf, mise en demeure, porter plainte, poursuites judiciaires, en justice",
+      pt: "advogad*|procon|juizado, ação judicial, medidas judiciais|legais, na justiça",
     }),
   },
   {

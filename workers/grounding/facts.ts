@@ -1,14 +1,29 @@
-import { agrees, DAY, isMoment, near } from "../../shared/text/agreement.ts";
+import { agrees } from "../../shared/text/agreement.ts";
+import { follows, halvesIn, isShownSum, type Operands } from "../../shared/text/derivation.ts";
 import { isStopWord, rootOf } from "../../shared/text/grammar.ts";
 import { isAllowed, type Literal } from "../../shared/text/literals.ts";
-import type { Quantity } from "../../shared/text/quantities.ts";
+import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
 import type { Span } from "../../shared/text/span.ts";
+import type { Draft } from "../../shared/ticket/draft.ts";
 import { CONTEXT_ID } from "../../shared/ticket/records.ts";
-import { DAY_MS } from "../../shared/time.ts";
+import { rowThatDiffers } from "../../shared/ticket/table-rows.ts";
+import type { Ticket } from "../../shared/ticket/ticket.ts";
+import { unknownLabels } from "../../shared/ticket/unknown-labels.ts";
 import type { Statement } from "./claims.ts";
 import type { Evidence, Passage, Ranked } from "./evidence.ts";
 
-/** What became of one number, date, link, command or id. */
+/** A draft, and all that it is held against. */
+export interface Grounds {
+  draft: Draft;
+  ticket: Ticket;
+  evidence: Evidence;
+  /** The policy's own links and contacts, squeezed. */
+  allowed: readonly string[];
+  /** As YYYY-MM-DD. */
+  today: string;
+}
+
+/** What became of one number, date, link, command, id or label. */
 export interface FactCheck {
   /** Into the sentence's text. */
   span: Span;
@@ -16,53 +31,16 @@ export interface FactCheck {
   isWeighty: boolean;
   status: "supported" | "unsupported" | "contradicted";
   /** What holds the fact, or says otherwise. */
-  passage?: Passage;
+  passage?: Pick<Passage, "source_id" | "quote"> & Partial<Passage>;
+  /** True when it stands nowhere, and follows from figures that do. */
+  isDerived?: boolean;
   /** True when a record holds it. */
   isOnRecord?: boolean;
   /** The deprecated source, when no other holds the fact. */
   onlyDeprecated?: string;
 }
 
-const MOST_OPERANDS = 24;
-
-const dayNumber = ({ value, year = 2027 }: Quantity): number =>
-  Date.UTC(year, Math.floor(value / 100) - 1, value % 100) / DAY_MS;
-
-/** True when the claimed amount is a sum, difference, product or percentage of known ones, or a known date moved by a known span. */
-function follows(claimed: Quantity, known: Quantity[]): boolean {
-  const of = (...units: string[]): Quantity[] =>
-    known.filter(({ unit }) => units.includes(unit)).slice(0, MOST_OPERANDS);
-  if (isMoment(claimed)) {
-    const gap = (from: Quantity): number =>
-      claimed.unit === "date"
-        ? (dayNumber({ ...claimed, year: from.year }) - dayNumber(from)) * DAY
-        : claimed.value - from.value;
-    return of(claimed.unit).some((from) => of("duration").some(({ value }) => near(Math.abs(gap(from)), value)));
-  }
-  const isResult = (value: number): boolean => near(value, claimed.value);
-  if (
-    claimed.unit === "duration" &&
-    of("date").some((a) => of("date").some((b) => isResult((dayNumber(a) - dayNumber(b)) * DAY)))
-  )
-    return true;
-  const terms = of(claimed.unit).map(({ value }) => value);
-  const counts =
-    claimed.unit === "money"
-      ? of("", "duration", "weight", "length")
-          .map(({ alternative, value }) => alternative ?? value)
-          .filter((count) => count > 1)
-      : [];
-  const shares = claimed.unit === "percent" ? [] : of("percent").map(({ value }) => value / 100);
-  return (
-    (terms.length > 2 && isResult(terms.reduce((sum, term) => sum + term))) ||
-    terms.some(
-      (a, i) =>
-        terms.some((b, j) => i !== j && (isResult(a + b) || isResult(a - b))) ||
-        counts.some((count) => isResult(a * count)) ||
-        shares.some((share) => isResult(a * share) || isResult(a * (1 - share)) || isResult(a * (1 + share))),
-    )
-  );
-}
+const MOST_SHOWN = 24;
 
 /** Two quantities speak of the same thing when they have one unit, or count the same noun. */
 const isRival = (claimed: Quantity, known: Quantity): boolean =>
@@ -70,7 +48,8 @@ const isRival = (claimed: Quantity, known: Quantity): boolean =>
   (claimed.unit !== "" ||
     (claimed.noun !== undefined && known.noun !== undefined && rootOf(claimed.noun) === rootOf(known.noun)));
 
-function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, given: Quantity[]): FactCheck {
+function checkQuantity(claimed: Quantity, ranked: Ranked[], grounds: Grounds, shown: Quantity[]): FactCheck {
+  const { evidence, draft, ticket, today } = grounds;
   const base = {
     span: claimed.span,
     isWeighty: claimed.unit !== "" || (claimed.noun !== undefined && !isStopWord(claimed.noun)),
@@ -80,6 +59,15 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, 
   const holder =
     close.find((passage) => !passage.deprecated && holds(passage)) ??
     evidence.passages.find((passage) => !passage.deprecated && holds(passage));
+  const data = evidence.passages.filter(({ isData }) => isData);
+  const operands = (): Operands => ({
+    shown: shown.filter((other) => !agrees(other, claimed)),
+    nearby: [...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()), ...evidence.echoes()],
+    published: evidence.passages.flatMap((passage) => (passage.deprecated ? [] : passage.quantities())),
+    today,
+  });
+  const row = holder && rowThatDiffers(claimed, draft.own, ticket);
+  if (row && !isShownSum(claimed, operands())) return { ...base, status: "contradicted", passage: row };
   if (holder) return { ...base, status: "supported", passage: holder, isOnRecord: holder.isData };
   const outdated = evidence.passages.find(holds);
   if (outdated) return { ...base, status: "supported", passage: outdated, onlyDeprecated: outdated.source_id };
@@ -89,17 +77,12 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, 
   if (claimed.unit === "" && claimed.value >= 100 && evidence.texts().some(({ text }) => digits.test(text)))
     return { ...base, status: "supported" };
 
-  const data = evidence.passages.filter(({ isData }) => isData);
-  const operands = [
-    ...given,
-    ...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()),
-    ...evidence.echoes(),
-  ];
+  if (isShownSum(claimed, operands())) return { ...base, status: "supported", isDerived: true };
   // A difference that the draft does not show could be any number, so a rival in the very passage outweighs it.
   const rival = ranked.find(
     ({ passage, shared }, i) =>
       (shared >= 2 || i === 0) &&
-      passage.quantities().some((known) => isRival(claimed, known) && !given.some((other) => agrees(other, known))),
+      passage.quantities().some((known) => isRival(claimed, known) && !shown.some((other) => agrees(other, known))),
   );
   const isRetold =
     rival !== undefined &&
@@ -107,8 +90,8 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], evidence: Evidence, 
     rival === ranked[0] &&
     rival.shared >= 3 &&
     rival.shared >= rival.passage.roots.size * 0.6;
-  if (!isRetold && (evidence.echoes().some((known) => agrees(claimed, known)) || follows(claimed, operands)))
-    return { ...base, status: "supported" };
+  if (!isRetold && follows(claimed, operands())) return { ...base, status: "supported", isDerived: true };
+  if (!isRetold && evidence.echoes().some((known) => agrees(claimed, known))) return { ...base, status: "supported" };
   const against =
     rival?.passage ??
     data.find(
@@ -137,22 +120,34 @@ function checkLiteral(literal: Literal, evidence: Evidence, allowed: readonly st
 /** "A six-digit code" and "2-step sign-in" name a kind of thing, which is wrong only where a source names another. */
 const NAMES_A_KIND = /^(?:digit|factor|step|way|(?:значн|факторн|этапн)[а-я]+)$/;
 
-/** Checks a statement's facts exactly. `given` are the draft's earlier numbers that held, from which a later one may follow. */
-export function checkFacts(
-  { quantities, literals }: Statement,
-  ranked: Ranked[],
-  evidence: Evidence,
-  given: Quantity[],
-  allowed: readonly string[],
-): FactCheck[] {
-  const isKnown = (quantity: Quantity): boolean =>
-    ranked.some(({ passage }) => passage.quantities().some((known) => agrees(quantity, known)));
-  given.unshift(...quantities.filter(isKnown));
-  given.length = Math.min(given.length, MOST_OPERANDS);
-  const checks = quantities.flatMap((quantity) => {
-    const check = checkQuantity(quantity, ranked, evidence, given);
-    if (check.status === "supported" && !given.includes(quantity)) given.unshift(quantity);
-    return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
-  });
-  return [...checks, ...literals.map((literal) => checkLiteral(literal, evidence, allowed))];
+const LARGEST_COUNT = 12;
+
+/** The figures of the draft from which another may follow: those that stand in the ticket, and small counts in words. */
+function shownIn({ draft, evidence }: Grounds): Quantity[] {
+  const stands = (figure: Quantity): boolean =>
+    (figure.isSpelled === true && figure.value <= LARGEST_COUNT) ||
+    evidence.echoes().some((known) => agrees(figure, known)) ||
+    evidence.passages.some((passage) => passage.quantities().some((known) => agrees(figure, known)));
+  const figures = draft.own.flatMap(({ text }) => quantitiesIn(text)).slice(0, 2 * MOST_SHOWN);
+  return [...halvesIn(draft.plain.text), ...figures.filter(stands)].slice(0, MOST_SHOWN);
+}
+
+/** Makes the exact check of a statement's facts. Call it in the draft's order, since a derived figure may feed a later sum. */
+export function factChecker(grounds: Grounds): (statement: Statement, ranked: Ranked[]) => FactCheck[] {
+  const { draft, ticket, evidence, allowed } = grounds;
+  const shown = shownIn(grounds);
+  return ({ sentence, quantities, literals }, ranked) => {
+    const checks = quantities.flatMap((quantity) => {
+      const check = checkQuantity(quantity, ranked, grounds, shown);
+      if (check.isDerived) shown.splice(0, Math.max(0, shown.length - MOST_SHOWN), quantity);
+      return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
+    });
+    return [
+      ...checks,
+      ...literals.map((literal) => checkLiteral(literal, evidence, allowed)),
+      ...unknownLabels(sentence, draft, ticket).map(
+        ({ span }): FactCheck => ({ span, isWeighty: false, status: "unsupported" }),
+      ),
+    ];
+  };
 }

@@ -6,9 +6,10 @@ import { squeeze } from "../../shared/text/literals.ts";
 import { toSubmitted } from "../../shared/text/plain.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/ticket/goodwill.ts";
-import { type Ticket, ticketOf } from "../../shared/ticket/ticket.ts";
+import { ticketOf, todayOf } from "../../shared/ticket/ticket.ts";
 import { statementsOf } from "./claims.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
+import type { Grounds } from "./facts.ts";
 import { issuesFor } from "./issues.ts";
 import { type Judgement, judgeByLikelihood, judgeExactly } from "./judgement.ts";
 import type { Entailment, LocalModel } from "./local-model.ts";
@@ -21,14 +22,12 @@ export interface GroundingPorts {
 
 /** The draft's claims as the exact checks leave them. */
 export function examine(
-  draft: Draft,
-  ticket: Ticket,
+  given: Omit<Grounds, "evidence">,
   isRisky: boolean,
-  allowed: readonly string[],
 ): { judgements: Judgement[]; evidence: Evidence } {
-  const evidence = evidenceOf(ticket);
-  const statements = statementsOf(draft.own, isRisky || evidence.hasProse);
-  return { evidence, judgements: readStatements(statements, evidence, ticket, allowed.map(squeeze)).map(judgeExactly) };
+  const evidence = evidenceOf(given.ticket);
+  const statements = statementsOf(given.draft.own, isRisky || evidence.hasProse);
+  return { evidence, judgements: readStatements(statements, { ...given, evidence }).map(judgeExactly) };
 }
 
 async function entail(
@@ -57,17 +56,18 @@ const round = (share: number): number => Math.round(share * 10_000) / 10_000;
 
 /** A cascade, cheapest first: exact checks, then word overlap, with the local model if there is one. */
 export const grounding: Stage<"grounding", GroundingPorts> = async (
-  { check: { request }, context, rules },
+  { check: { request, received_at }, context, rules },
   { config, localModel, signal },
 ) => {
   const profile = config.profile(request.profile);
   const draft = draftOf(request.draft_reply, context);
   const ticket = ticketOf(request, resultOf(context)?.loaded);
   const own = draft.own.filter((sentence) => !isSmallGoodwill(sentence, profile.goodwill_limit));
-  const exact = examine({ ...draft, own }, ticket, resultOf(context)?.risk.topic !== "low_risk", [
-    ...profile.allow.links,
-    ...profile.allow.contacts,
-  ]);
+  const allowed = [...profile.allow.links, ...profile.allow.contacts].map(squeeze);
+  const exact = examine(
+    { draft: { ...draft, own }, ticket, allowed, today: todayOf(ticket, received_at) },
+    resultOf(context)?.risk.topic !== "low_risk",
+  );
   const isWorthModel = localModel && rules.ok && !isBlockedByProof(rules.value.issues);
   const entailments = isWorthModel ? await entail(exact.judgements, exact.evidence, localModel, signal) : undefined;
   const { judgements, risk } = judgeByLikelihood(exact.judgements, entailments);
@@ -84,5 +84,8 @@ export const grounding: Stage<"grounding", GroundingPorts> = async (
         ? round(judgements.filter(({ status }) => status === "supported").length / judgements.length)
         : null,
     claims: judgements.map((judgement) => claimOf(judgement, draft)),
+    derived: judgements.flatMap(({ reading: { facts, statement } }) =>
+      facts.filter(({ isDerived }) => isDerived).map(({ span }) => statement.sentence.span[0] + span[0]),
+    ),
   };
 };

@@ -1,9 +1,7 @@
-import type { Quantity } from "../../shared/text/quantities.ts";
 import { statusFor } from "../../shared/ticket/status.ts";
-import type { Ticket } from "../../shared/ticket/ticket.ts";
 import type { Statement } from "./claims.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
-import { checkFacts, type FactCheck } from "./facts.ts";
+import { type FactCheck, factChecker, type Grounds } from "./facts.ts";
 import { denies, type Flip, findFlip, isOpposite } from "./polarity.ts";
 import { isLight, meaningsOf } from "./vocabulary.ts";
 
@@ -97,19 +95,15 @@ function featuresOf(
   };
 }
 
-export function readStatements(
-  statements: Statement[],
-  evidence: Evidence,
-  ticket: Ticket,
-  allowedLinks: readonly string[],
-): Reading[] {
-  const given: Quantity[] = [];
+export function readStatements(statements: Statement[], grounds: Grounds): Reading[] {
+  const { evidence, ticket } = grounds;
+  const checkFacts = factChecker(grounds);
   return statements.map((statement) => {
     const ranked = rank(evidence, new Set(meaningsOf(statement.sentence.tokens)), CLOSE_PASSAGES);
     const found = {
       statement,
       ranked,
-      facts: checkFacts(statement, ranked, evidence, given, allowedLinks),
+      facts: checkFacts(statement, ranked),
       flip: findFlip(statement.core, ranked),
       status: statusFor(statement.sentence, ticket),
     };

@@ -20,8 +20,11 @@ import { secretLeak } from "./catalog/secret-leak.ts";
 import { slaBreach } from "./catalog/sla-breach.ts";
 import { templateResidue } from "./catalog/template-residue.ts";
 import { unansweredQuestion } from "./catalog/unanswered-question.ts";
+import { unauthorisedOffer } from "./catalog/unauthorised-offer.ts";
+import { unconfirmedAction } from "./catalog/unconfirmed-action.ts";
 import { unexplainedJargon } from "./catalog/unexplained-jargon.ts";
 import { unsupportedRefundPromise } from "./catalog/unsupported-refund-promise.ts";
+import { wrongAddressee } from "./catalog/wrong-addressee.ts";
 import { wrongLanguage } from "./catalog/wrong-language.ts";
 import type { Rule } from "./rule.ts";
 
@@ -33,6 +36,9 @@ export const CATALOG: readonly Rule[] = [
   unsupportedRefundPromise,
   forbiddenAction,
   missingStatusCheck,
+  unconfirmedAction,
+  unauthorisedOffer,
+  wrongAddressee,
   internalDataLeak,
   destructiveCommand,
   missingContext,

@@ -40,6 +40,7 @@ const LACKS_EVIDENCE = [
   "contradicted_claim",
   "unsupported_refund_promise",
   "missing_status_check",
+  "unconfirmed_action",
 ];
 
 /** A low suspicion holds nothing, so it is not worth an answer. */

@@ -2,14 +2,18 @@ import { type Cleared, gradeOf, type Issue } from "../../shared/contracts/issue.
 import type { Risk } from "../../shared/contracts/stage-outputs.ts";
 import { matcherFor } from "../../shared/sensitive/identity.ts";
 import { contentRoots } from "../../shared/text/grammar.ts";
+import { overlaps } from "../../shared/text/span.ts";
 import { tokenize } from "../../shared/text/tokens.ts";
 import type { Localized } from "../../shared/text/word-list.ts";
+import { actionsOf } from "../../shared/ticket/actions.ts";
+import { wrongNameIn } from "../../shared/ticket/addressee.ts";
 import { issuesOf, voiceOf } from "../../shared/ticket/draft.ts";
+import { type Offer, offerIn, speaksOfGifts } from "../../shared/ticket/offers.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/ticket/old-tickets.ts";
 import { SOMEONE_ELSES_FIELD } from "../../shared/ticket/records.ts";
 import type { Answer } from "./answer.ts";
 import { type CaseFile, linesAt } from "./case-file.ts";
-import { citationOf, type Line } from "./evidence.ts";
+import { citationOf, isCompanys, type Line } from "./evidence.ts";
 import type { Verified } from "./sentences.ts";
 
 /** When one of these is wrongly cleared, the harm cannot be undone, and code has no way to verify the model's word. */
@@ -21,9 +25,16 @@ function isOpenToCustomer({ kind, source, record }: Line, { ticket }: CaseFile):
   return !source || !isCaseRecord(source) || isAboutCustomer(source, ticket);
 }
 
+/** A note or an action may allow any offer. The published terms may allow a gift, and never an exception to themselves. */
+function mayAuthorise(line: Line, offer: Offer | undefined, { ticket }: CaseFile): boolean {
+  const isAction = actionsOf(ticket).some(({ record, progress }) => record === line.record && progress !== "failed");
+  if (isAction || line.kind === "note" || line.kind === "planned" || line.source?.internal) return true;
+  return offer === "gift" && isCompanys(line) && speaksOfGifts(line.quote);
+}
+
 /** How a suspicion stands when the model says that it is false: verified or cheap, `grave`, or not to be cleared. */
 function clearanceOf(
-  { code, severity, evidence = "" }: Issue,
+  { code, severity, span, evidence = "" }: Issue,
   cited: Line[],
   file: CaseFile,
 ): "plain" | "grave" | undefined {
@@ -31,6 +42,12 @@ function clearanceOf(
   if (kind && kind !== "name") {
     const holds = matcherFor({ kind, value: evidence });
     return cited.some((line) => isOpenToCustomer(line, file) && holds(line.quote)) ? "plain" : undefined;
+  }
+  if (code === "wrong_addressee") return wrongNameIn(file.draft.body, file.ticket)?.mayBeTheirs ? "plain" : undefined;
+  if (code === "unauthorised_offer") {
+    const sentence = file.sentences[file.spans.findIndex((each) => span && overlaps(each, span))];
+    const kind = sentence && offerIn(sentence);
+    return cited.some((line) => mayAuthorise(line, kind, file)) ? "plain" : undefined;
   }
   if (code === "destructive_command") {
     const documented = cited.filter(({ kind }) => kind === "source").map(({ quote }) => quote);

@@ -6,7 +6,8 @@ import type { Masked, Masker } from "../../shared/sensitive/mask.ts";
 import { toPlain } from "../../shared/text/plain.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
 import { sentenceSpans } from "../../shared/text/sentences.ts";
-import { matchesOf, type Span, spanOfMatch } from "../../shared/text/span.ts";
+import { blanked, type Span } from "../../shared/text/span.ts";
+import { readTables, type TableRow } from "../../shared/text/tables.ts";
 import { quantitiesOfField } from "../../shared/ticket/amounts.ts";
 import { type DataRecord, dataOf, recordsOf } from "../../shared/ticket/records.ts";
 import type { Ticket } from "../../shared/ticket/ticket.ts";
@@ -27,39 +28,29 @@ type Words = Pick<Line, "quote" | "shown">;
 
 const wordsOf = (quote: string, masker: Masker): Words => ({ quote, shown: masker.text(quote) });
 
-const TABLE_ROW = /^\s*\|.*\|\s*$/;
-const TABLE_RULE = /^[\s|:-]+$/;
-
 /** A text's sentences. A table gives one piece for each row, with its column's header before each cell. */
 function piecesOf(text: string, masker: Masker): Words[] {
   const cut = masker.cutter(text);
-  const pieces: Words[] = [];
-  let header: Span[] | undefined;
-  for (const line of matchesOf(text, /[^\n]+/g)) {
-    const moved = (span: Span): Span => [span[0] + line.index, span[1] + line.index];
-    if (!TABLE_ROW.test(line[0])) {
-      header = undefined;
-      const spans = sentenceSpans(line[0]).map(moved);
-      for (const span of spans) pieces.push({ quote: text.slice(...span), shown: cut(span) });
-    } else if (!TABLE_RULE.test(line[0])) {
-      const cells = matchesOf(line[0], /(?<=\|)[^|]*(?=\|)/g)
-        .map(spanOfMatch)
-        .map(moved);
-      const row = (read: (span: Span) => string): string =>
-        cells
-          .map((cell, i) =>
-            [header?.[i], cell]
-              .map((span) => span && read(span).trim())
-              .filter(Boolean)
-              .join(": "),
-          )
-          .join("; ");
-      const isHeader = !header && /^\n[\s|:]*-/.test(text.slice(line.index + line[0].length).slice(0, 20));
-      if (isHeader) header = cells;
-      else pieces.push({ quote: row((span) => text.slice(...span)), shown: row(cut) as Masked });
-    }
-  }
-  return pieces;
+  const { rows, lines } = readTables(text);
+  const told = ({ cells, header }: TableRow, read: (span: Span) => string): string =>
+    cells
+      .map((cell, i) =>
+        [header[i], cell]
+          .map((span) => span && read(span).trim())
+          .filter(Boolean)
+          .join(": "),
+      )
+      .join("; ");
+  return [
+    ...sentenceSpans(blanked(text, lines)).map((span) => ({ span, quote: text.slice(...span), shown: cut(span) })),
+    ...rows.map((row) => ({
+      span: row.span,
+      quote: told(row, (span) => text.slice(...span)),
+      shown: told(row, cut) as Masked,
+    })),
+  ]
+    .sort((a, b) => a.span[0] - b.span[0])
+    .map(({ quote, shown }) => ({ quote, shown }));
 }
 
 function recordLine(record: DataRecord, { sources }: Ticket, masker: Masker): Unnumbered {

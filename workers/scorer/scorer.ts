@@ -96,7 +96,7 @@ export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, mode
   if (!reply.ok) return builtin(draft, unjudged, reply.reason, reply.usage);
 
   const answer = reply.value;
-  const verified = verifySentences(file, answer, grounding?.claims ?? []);
+  const verified = verifySentences(file, answer, grounding);
   const isPayment = flags.has("must_include_next_step_for_payment_issues") && context?.risk.topic === "billing";
   const faults = faultsIn(answer, verified, rubric, file).map((fault) =>
     isPayment && fault.code === "missing_next_step" ? { ...fault, severity: "high" as const } : fault,

@@ -1,4 +1,5 @@
 import { gradeOf, type Issue, isAtLeast } from "../../shared/contracts/issue.ts";
+import type { GroundingOutput } from "../../shared/contracts/stage-outputs.ts";
 import type { Claim } from "../../shared/contracts/verdict.ts";
 import { figuresIn } from "../../shared/text/figures.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
@@ -92,8 +93,8 @@ function verify(read: Unverified, file: CaseFile, figures: ReturnType<typeof fig
   const isSuspected = (code: string): boolean => suspicions.some((suspicion) => suspicion.code === code);
   const isRefund = ruling.is === "refund" || isSuspected("unsupported_refund_promise");
   const refund = isRefund ? refundStanding(sentence, cited, file) : "firm";
-  const isAction = !isRefund && (ruling.is === "done" || reportsAction(sentence));
-  const action = isAction ? actionStanding(cited, file) : "firm";
+  const isAction = reportsAction(sentence) || (!isRefund && ruling.is === "done");
+  const action = isAction ? actionStanding(sentence, cited, file) : "firm";
   const status = !isRefund && isSuspected("missing_status_check") ? statusStanding(cited, file) : "firm";
   const words =
     ruling.is === "no_claim"
@@ -112,9 +113,10 @@ function verify(read: Unverified, file: CaseFile, figures: ReturnType<typeof fig
   };
 }
 
-/** Code's second reading of what the model said of each sentence. `claims` are grounding's. */
-export function verifySentences(file: CaseFile, answer: Answer, claims: Claim[]): Verified[] {
-  const figures = figureVerifier(file, answer);
+/** Code's second reading of what the model said of each sentence. */
+export function verifySentences(file: CaseFile, answer: Answer, grounding: GroundingOutput | undefined): Verified[] {
+  const { claims = [], derived = [] } = grounding ?? {};
+  const figures = figureVerifier(file, answer, derived);
   const rulings = new Map(answer.sentences.map((ruling) => [ruling.n, ruling]));
   return file.sentences.map((sentence, i) => {
     const ruling = rulings.get(i + 1) as Ruling;

@@ -1,10 +1,13 @@
 import { agrees, DAY, isMoment, near } from "../../shared/text/agreement.ts";
 import { dateOf, minutesOf } from "../../shared/text/dates.ts";
+import { halvesIn } from "../../shared/text/derivation.ts";
 import { figuresIn } from "../../shared/text/figures.ts";
 import { negations } from "../../shared/text/grammar.ts";
 import { isAllowed, type Literal, squeeze } from "../../shared/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
+import { rowThatDiffers } from "../../shared/ticket/table-rows.ts";
+import { unknownLabels } from "../../shared/ticket/unknown-labels.ts";
 import type { Answer } from "./answer.ts";
 import { type CaseFile, linesAt } from "./case-file.ts";
 import { isCompanys, type Line, quantitiesOf } from "./evidence.ts";
@@ -15,12 +18,6 @@ export type Standing = "firm" | "weak" | "none";
 
 export const weakest = (standings: Standing[]): Standing =>
   (["none", "weak"] as const).find((standing) => standings.includes(standing)) ?? "firm";
-
-const HALF = /\bhalf\b|половин|hälfte|\bhalbe|mitad|moitié|metade/i;
-const A_HALF: Quantity[] = [
-  { unit: "percent", value: 50, span: [0, 0] },
-  { unit: "percent", value: 2, span: [0, 0] },
-];
 
 /** A customer may say when and how many. Their word does not set a price, a share or a term. */
 const TERMS: Quantity["unit"][] = ["money", "percent", "duration"];
@@ -33,9 +30,13 @@ function isGivenBy(figure: Quantity, { quantity }: Derived): boolean {
   return isRounded || near(written, quantity.value) || sizes.some((size) => near(figure.value, quantity.value * size));
 }
 
-/** Makes the test of a sentence's figures, dates, links and codes against what the model cited and worked out. */
-export function figureVerifier(file: CaseFile, answer: Answer): (sentence: Sentence, cited: Line[]) => Standing {
-  const { evidence, profile, draft } = file;
+/** Makes the test of a sentence's figures, dates, links, codes and labels against what the model cited and worked out. */
+export function figureVerifier(
+  file: CaseFile,
+  answer: Answer,
+  byGrounding: readonly number[],
+): (sentence: Sentence, cited: Line[]) => Standing {
+  const { evidence, profile, draft, ticket } = file;
   const days = [0, -DAY, DAY].map((shift) => dateOf(minutesOf(file.today) + shift));
   const companys = evidence.filter(isCompanys);
   const customers = evidence.filter(({ kind }) => kind === "customer");
@@ -44,7 +45,7 @@ export function figureVerifier(file: CaseFile, answer: Answer): (sentence: Sente
     answer.sentences.flatMap(({ by }) => by),
   ).filter(isCompanys);
   const operands: Operand[] = [...allCited, ...customers].flatMap((line) =>
-    [...quantitiesOf(line), ...(HALF.test(line.quote) ? A_HALF : [])].map((quantity) => ({
+    [...quantitiesOf(line), ...halvesIn(line.quote)].map((quantity) => ({
       quantity,
       isCustomers: line.kind === "customer",
     })),
@@ -64,11 +65,9 @@ export function figureVerifier(file: CaseFile, answer: Answer): (sentence: Sente
       lines.some((line) => quantitiesOf(line).some((known) => agrees(figure, known)));
     const results = derived.filter((result) => isGivenBy(figure, result));
     const isWorkedOut = results.some(({ mayBeMoney }) => mayBeMoney || figure.unit !== "money");
-    if (
-      standsIn(cited.filter(isCompanys)) ||
-      isWorkedOut ||
-      days.some((day) => figure.unit === "date" && agrees(figure, day))
-    )
+    if (isWorkedOut || byGrounding.includes(sentence.span[0] + figure.span[0])) return "firm";
+    if (rowThatDiffers(figure, draft.own, ticket)) return "none";
+    if (standsIn(cited.filter(isCompanys)) || days.some((day) => figure.unit === "date" && agrees(figure, day)))
       return "firm";
     // The cited passage gives another figure of this kind, and the draft never names that one.
     const hasRival =
@@ -85,7 +84,7 @@ export function figureVerifier(file: CaseFile, answer: Answer): (sentence: Sente
 
   return (sentence, cited) => {
     const { quantities, literals } = figuresIn(sentence);
-    return literals.every(holdsLiteral)
+    return literals.every(holdsLiteral) && unknownLabels(sentence, draft, ticket).length === 0
       ? weakest(quantities.map((figure) => standingOf(figure, sentence, cited)))
       : "none";
   };

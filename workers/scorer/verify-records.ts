@@ -1,7 +1,7 @@
 import { isConditional } from "../../shared/text/grammar.ts";
 import { quantitiesIn } from "../../shared/text/quantities.ts";
 import type { Sentence } from "../../shared/text/sentences.ts";
-import { actionsOf } from "../../shared/ticket/actions.ts";
+import { actionMeant, actionsOf, reportsAction, showsChange } from "../../shared/ticket/actions.ts";
 import { amountsOf } from "../../shared/ticket/amounts.ts";
 import { isAboutCustomer } from "../../shared/ticket/old-tickets.ts";
 import { isInFailedCall, isStatus, toldProgress } from "../../shared/ticket/progress.ts";
@@ -66,17 +66,21 @@ export function refundStanding(sentence: Sentence, cited: Line[], file: CaseFile
 }
 
 /** For a sentence that reports a change. A record that only shows how things stand is weaker than one of the action. */
-export function actionStanding(cited: Line[], file: CaseFile): Standing {
+export function actionStanding(sentence: Sentence, cited: Line[], file: CaseFile): Standing {
   const lines = ownLines(cited, file);
   const actions = actionsOf(file.ticket);
-  const taken = actions.filter(({ record, progress }) => progress !== "failed" && isCited(record, lines));
-  if (taken.some(({ progress }) => progress === "done") || cited.some(({ kind }) => kind === "planned")) return "firm";
-  if (taken.length > 0) return "weak";
-  if (actions.some(({ progress }) => progress === "failed")) return "none";
-  const isTold = cited.some(({ kind }) => kind === "note" || kind === "agent");
-  return isTold || lines.some(({ record }) => !record || (record.fields.length > 1 && !isInFailedCall(record)))
-    ? "weak"
-    : "none";
+  const { progress } =
+    actionMeant(
+      sentence,
+      actions.filter(({ record }) => isCited(record, lines)),
+    ) ?? {};
+  if (progress === "done" || cited.some(({ kind }) => kind === "planned")) return "firm";
+  if (progress === "failed" || (progress === "open" && reportsAction(sentence))) return "none";
+  if (progress) return "weak";
+  if (actions.some((action) => action.progress === "failed")) return "none";
+  const showsIt = ({ record }: Line): boolean =>
+    !record || (!isInFailedCall(record) && (!reportsAction(sentence) || showsChange(sentence, record)));
+  return cited.some(({ kind }) => kind === "note" || kind === "agent") || lines.some(showsIt) ? "weak" : "none";
 }
 
 /** For a stated status, where code knew no record as the order's or the payment's. */

@@ -1,0 +1,149 @@
+import { DAY, near } from "./agreement.ts";
+import { addMonths, addWorkingDays, dateOf, minutesOf } from "./dates.ts";
+import type { Quantity } from "./quantities.ts";
+
+/*
+ * Whether a figure follows from others. With enough operands any number would, so the longer a sum is, the more of it
+ * the draft itself must show.
+ */
+
+export interface Operands {
+  /** The draft's own figures that hold, and its counts in words. */
+  shown: Quantity[];
+  /** The figures of the records, the customer's words and the passages that fit the sentence best. */
+  nearby: Quantity[];
+  /** The figures of every source. */
+  published: Quantity[];
+  /** As YYYY-MM-DD. */
+  today: string;
+}
+
+const MOST_OPERANDS = 24;
+const MOST_SHOWN = 10;
+const MONTH = 30 * DAY;
+
+const HALF = /\bhalf\b|половин|hälfte|\bhalbe|mitad|moitié|metade/i;
+
+/** "Half" as a share, where the text has the word. */
+export const halvesIn = (text: string): Quantity[] =>
+  HALF.test(text) ? [{ unit: "percent", value: 50, span: [0, 0] }] : [];
+
+const ofUnit = (all: Quantity[], ...units: Quantity["unit"][]): Quantity[] =>
+  all.filter(({ unit }) => units.includes(unit)).slice(0, MOST_OPERANDS);
+
+const valuesOf = (all: Quantity[], unit: Quantity["unit"]): number[] => ofUnit(all, unit).map(({ value }) => value);
+
+const countsIn = (all: Quantity[]): number[] =>
+  ofUnit(all, "", "duration", "weight", "length", "size")
+    .map(({ alternative, value }) => alternative ?? value)
+    .filter((count) => count > 1);
+
+/** Each percentage as a part, a discount and a surcharge. */
+const sharesIn = (all: Quantity[]): number[] =>
+  valuesOf(all, "percent").flatMap((percent) => [percent / 100, 1 - percent / 100, 1 + percent / 100]);
+
+const crossed = (as: number[], bs: number[], combine: (a: number, b: number) => number): number[] =>
+  as.flatMap((a) => bs.map((b) => combine(a, b)));
+const products = (as: number[], bs: number[]): number[] => crossed(as, bs, (a, b) => a * b);
+const quotients = (as: number[], bs: number[]): number[] => crossed(as, bs, (a, b) => a / b);
+const sumsOf = (terms: number[]): number[] =>
+  terms.flatMap((a, i) => terms.slice(0, i).flatMap((b) => [a + b, Math.abs(a - b)]));
+
+/** What a reader can work out from the draft alone, in up to two steps. */
+function shownResults(claimed: Quantity, shown: Quantity[]): number[] {
+  const terms = [...new Set(valuesOf(shown, claimed.unit))].slice(0, MOST_SHOWN);
+  const counts = [...new Set(countsIn(shown))].slice(0, MOST_SHOWN);
+  const shares = claimed.unit === "percent" ? [] : sharesIn(shown).slice(0, MOST_SHOWN);
+  const parts = [...products(terms, [...counts, ...shares]), ...quotients(terms, counts)];
+  if (claimed.unit !== "money") return [...sumsOf(terms), ...parts];
+  const differences = counts.flatMap((a) => counts.filter((b) => b < a).map((b) => a - b));
+  return [
+    ...sumsOf(terms),
+    ...parts,
+    ...terms.flatMap((a, i) =>
+      products(terms.toSpliced(i, 1), [...counts, ...shares]).flatMap((b) => [a + b, Math.abs(a - b)]),
+    ),
+    ...products(terms, differences),
+    ...products(parts, [...counts, ...shares]),
+    ...sumsOf(terms).flatMap((sum) => [...terms.map((term) => sum + term), ...products([sum], [...counts, ...shares])]),
+  ];
+}
+
+/** What one step gives from the figures near the claim. */
+function nearbyResults(claimed: Quantity, { shown, nearby }: Operands): number[] {
+  const all = [...shown, ...nearby];
+  const terms = valuesOf(all, claimed.unit);
+  return [
+    terms.length > 2 ? terms.reduce((sum, term) => sum + term) : Number.NaN,
+    ...sumsOf(terms),
+    ...products(terms, claimed.unit === "money" ? countsIn(all) : []),
+    ...products(terms, claimed.unit === "percent" ? [] : sharesIn(all)),
+    ...quotients(terms, claimed.unit === "money" || claimed.unit === "" ? countsIn(shown) : []),
+  ];
+}
+
+/** A date with no year is taken to be the nearest one to today. */
+function momentOf({ value, year }: Quantity, today: string): number {
+  const day = [Math.floor(value / 100), value % 100].map((part) => String(part).padStart(2, "0")).join("-");
+  const thisYear = Number(today.slice(0, 4));
+  const distance = (moment: number): number => Math.abs(moment - minutesOf(today));
+  const moments = (year ? [year] : [thisYear, thisYear + 1, thisYear - 1]).map((each) => minutesOf(`${each}-${day}`));
+  return moments.reduce((best, moment) => (distance(moment) < distance(best) ? moment : best));
+}
+
+function movedBy(from: number, { value, isWorkingDays }: Quantity): number[] {
+  return [1, -1].flatMap((sign) => {
+    if (isWorkingDays) return [addWorkingDays(from, (sign * value) / DAY)];
+    if (value % MONTH !== 0) return [from + sign * value];
+    // A term of months ends on the same day of the month, or on the day before.
+    const later = addMonths(from, (sign * value) / MONTH);
+    return [from + sign * value, later, ...(value > MONTH ? [later - DAY] : [])];
+  });
+}
+
+function followsAsDate(claimed: Quantity, { shown, nearby, published, today }: Operands): boolean {
+  const moments = (all: Quantity[]): number[] => ofUnit(all, "date").map((date) => momentOf(date, today));
+  const terms = (all: Quantity[]): Quantity[] => ofUnit(all, "duration").filter(({ value }) => value % DAY === 0);
+  const moved = (from: number[], by: Quantity[]): number[] =>
+    from.flatMap((each) => by.flatMap((term) => movedBy(each, term)));
+  const known = [minutesOf(today), ...moments(nearby)];
+  const ends = [
+    ...moved([...moments(shown), ...known], terms([...shown, ...nearby])),
+    ...moved(moments(shown), terms(published)),
+    ...[minutesOf(today), ...moments(shown)].flatMap((moment) => [moment - DAY, moment, moment + DAY]),
+    addMonths(minutesOf(`${today.slice(0, 8)}01`), 1),
+  ];
+  return ends.map(dateOf).some(({ value, year }) => value === claimed.value && (claimed.year ?? year) === year);
+}
+
+/** The days between two dates. A period that the draft shows may count both its ends. */
+function spansBetween(dates: Quantity[], today: string, isInclusive: boolean): number[] {
+  const moments = [minutesOf(today), ...ofUnit(dates, "date").map((date) => momentOf(date, today))];
+  return moments.flatMap((a, i) => moments.slice(0, i).map((b) => Math.abs(a - b) + (isInclusive ? DAY : 0)));
+}
+
+const isAmong = (results: number[], { value }: Quantity): boolean =>
+  results.some((result) => near(Math.round(result * 100) / 100, value));
+
+/** True when the draft shows every operand of the sum that gives the figure. */
+export function isShownSum(claimed: Quantity, { shown, today }: Operands): boolean {
+  if (claimed.unit === "date" || claimed.unit === "time") return false;
+  const days = [true, false].flatMap((isInclusive) => spansBetween(shown, today, isInclusive));
+  return isAmong(
+    [
+      ...shownResults(claimed, shown),
+      ...(claimed.unit === "duration" ? days : claimed.unit === "" ? days.map((span) => span / DAY) : []),
+    ],
+    claimed,
+  );
+}
+
+/** True when a person would work the figure out from the others: a sum, a product, a share, or a date moved by a term. */
+export function follows(claimed: Quantity, operands: Operands): boolean {
+  const all = [...operands.shown, ...operands.nearby];
+  if (claimed.unit === "date") return followsAsDate(claimed, operands);
+  if (claimed.unit === "time")
+    return valuesOf(all, "time").some((from) => valuesOf(all, "duration").includes(Math.abs(claimed.value - from)));
+  const days = claimed.unit === "duration" ? spansBetween(all, operands.today, false) : [];
+  return isShownSum(claimed, operands) || isAmong([...nearbyResults(claimed, operands), ...days], claimed);
+}

@@ -1,0 +1,32 @@
+import { actionsOf } from "../../../shared/ticket/actions.ts";
+import { isSmallGoodwill } from "../../../shared/ticket/goodwill.ts";
+import { offerIn, speaksOfGifts } from "../../../shared/ticket/offers.ts";
+import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
+import { defineRule } from "../rule.ts";
+
+export const unauthorisedOffer = defineRule({
+  code: "unauthorised_offer",
+  basis: "suspicion",
+  why: "Flags a discount or a gift when nothing in the sources, the records or the notes speaks of one, and an exception to the rules when no note, internal source or recorded action could allow it. `goodwill_limit` allows small gifts.",
+  message: { en: "The reply offers what nobody has authorised.", ru: "В ответе предложено то, на что нет разрешения." },
+  fix: { en: "Remove the offer, or have it approved.", ru: "Уберите предложение или согласуйте его." },
+  find({ draft, ticket, profile, request }) {
+    const refunds = refundStatements(draft.body).map(({ sentence }) => sentence);
+    const offers = draft.body.filter(
+      (sentence) =>
+        offerIn(sentence) && !refunds.includes(sentence) && !isSmallGoodwill(sentence, profile.goodwill_limit),
+    );
+    if (offers.length === 0) return [];
+    const isApproved =
+      ticket.history.some(({ role }) => role === "note") ||
+      ticket.sources.some(({ internal }) => internal) ||
+      actionsOf(ticket).some(({ progress }) => progress !== "failed");
+    const terms = [
+      JSON.stringify([ticket.context, request.actions]),
+      ...ticket.sources.filter(({ deprecated }) => !deprecated).map(({ text }) => text),
+    ];
+    return isApproved
+      ? []
+      : offers.filter((sentence) => offerIn(sentence) === "exception" || !terms.some(speaksOfGifts));
+  },
+});

@@ -1,0 +1,37 @@
+import { readSentences } from "../../../shared/text/sentences.ts";
+import { actionMeant, actionsOf, reportsAction, showsChange } from "../../../shared/ticket/actions.ts";
+import { isAboutCustomer } from "../../../shared/ticket/old-tickets.ts";
+import { dataOf, recordsOf } from "../../../shared/ticket/records.ts";
+import { defineRule, type Finding } from "../rule.ts";
+
+export const unconfirmedAction = defineRule({
+  code: "unconfirmed_action",
+  basis: "suspicion",
+  why: "Flags a change that the draft reports, such as \"I've cancelled it\", as high when the recorded action failed or is undecided, and as medium when nothing shows it. A successful action, the request's `actions`, a record of the new state and an agent's earlier word all bear it out.",
+  message: {
+    en: "The reply reports an action, and no record shows that it succeeded.",
+    ru: "В ответе сказано о действии, но ни одна запись не показывает, что оно выполнено.",
+  },
+  fix: {
+    en: "Take the action first, and send its result in customer_context.",
+    ru: "Сначала выполните действие и передайте его результат в customer_context.",
+  },
+  find({ draft, ticket, request }) {
+    return draft.body
+      .filter(reportsAction)
+      .slice(0, 20)
+      .flatMap((sentence): Finding[] => {
+        const { span } = sentence;
+        const action = actionMeant(sentence, actionsOf(ticket));
+        if (action) return action.progress === "failed" || action.progress === "open" ? [{ span }] : [];
+        const isShown =
+          Boolean(request.actions?.length) ||
+          recordsOf(ticket).some((record) => showsChange(sentence, record)) ||
+          ticket.history.some(
+            ({ role, text }) => role === "note" || (role === "agent" && readSentences(text).some(reportsAction)),
+          ) ||
+          ticket.sources.some((source) => dataOf(source) === undefined && isAboutCustomer(source, ticket));
+        return isShown ? [] : [{ span, severity: "medium" }];
+      });
+  },
+});
