@@ -81,7 +81,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
-    `${MONTH} (?:the )?${DAY}(?:[-–]${DAY})?(?![\\d:])${YEAR}`,
+    `${MONTH} (?:the )?${DAY}(?:(?:[-–]| and | to )${DAY}(?! ?[ap]\\.?m))?(?![\\d:])${YEAR}`,
     ([m, d, to, y]) => [d, to].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [

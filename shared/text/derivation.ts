@@ -1,6 +1,8 @@
-import { DAY, near } from "./agreement.ts";
+import { DAY } from "./agreement.ts";
 import { addMonths, addWorkingDays, dateOf, minutesOf } from "./dates.ts";
 import type { Quantity } from "./quantities.ts";
+import type { Sentence } from "./sentences.ts";
+import { type WordList, wordList } from "./word-list.ts";
 
 /*
  * Whether a figure follows from others. With enough operands any number would, so the longer a sum is, the more of it
@@ -8,7 +10,7 @@ import type { Quantity } from "./quantities.ts";
  */
 
 export interface Operands {
-  /** The draft's own figures that hold, and its counts in words. */
+  /** The draft's own figures that hold, and its counts in words, the nearest to the claim first. */
   shown: Quantity[];
   /** The figures of the records, the customer's words and the passages that fit the sentence best. */
   nearby: Quantity[];
@@ -22,11 +24,27 @@ const MOST_OPERANDS = 24;
 const MOST_SHOWN = 10;
 const MONTH = 30 * DAY;
 
-const HALF = /\bhalf\b|половин|hälfte|\bhalbe|mitad|moitié|metade/i;
+const IMPLIED: [WordList, Pick<Quantity, "unit" | "value">][] = [
+  [
+    wordList({ en: "half", ru: "половин*", de: "hälfte|halbe*", es: "mitad", fr: "moitié", pt: "metade" }),
+    { unit: "percent", value: 50 },
+  ],
+  [
+    wordList({
+      en: "day before|after, next|previous|following day",
+      ru: "накануне, следующ* день|дня",
+      de: "vortag|folgetag",
+      es: "día anterior|siguiente",
+      fr: "veille|lendemain",
+      pt: "véspera, dia anterior|seguinte",
+    }),
+    { unit: "duration", value: DAY },
+  ],
+];
 
-/** "Half" as a share, where the text has the word. */
-export const halvesIn = (text: string): Quantity[] =>
-  HALF.test(text) ? [{ unit: "percent", value: 50, span: [0, 0] }] : [];
+/** What a sum may use though no number stands for it: "half", and "the day before". */
+export const impliedIn = (sentence: Sentence): Quantity[] =>
+  IMPLIED.flatMap(([words, figure]) => (words.has(sentence) ? [{ ...figure, span: [0, 0] }] : []));
 
 const ofUnit = (all: Quantity[], ...units: Quantity["unit"][]): Quantity[] =>
   all.filter(({ unit }) => units.includes(unit)).slice(0, MOST_OPERANDS);
@@ -52,7 +70,8 @@ const sumsOf = (terms: number[]): number[] =>
 /** What a reader can work out from the draft alone, in up to two steps. */
 function shownResults(claimed: Quantity, shown: Quantity[]): number[] {
   const terms = [...new Set(valuesOf(shown, claimed.unit))].slice(0, MOST_SHOWN);
-  const counts = [...new Set(countsIn(shown))].slice(0, MOST_SHOWN);
+  const rates = claimed.unit === "" ? valuesOf(shown, "money") : [];
+  const counts = [...new Set([...countsIn(shown), ...rates])].slice(0, MOST_SHOWN);
   const shares = claimed.unit === "percent" ? [] : sharesIn(shown).slice(0, MOST_SHOWN);
   const parts = [...products(terms, [...counts, ...shares]), ...quotients(terms, counts)];
   if (claimed.unit !== "money") return [...sumsOf(terms), ...parts];
@@ -123,27 +142,38 @@ function spansBetween(dates: Quantity[], today: string, isInclusive: boolean): n
 }
 
 const isAmong = (results: number[], { value }: Quantity): boolean =>
-  results.some((result) => near(Math.round(result * 100) / 100, value));
+  results.some((result) => Math.abs(result - value) < 0.0051);
 
-/** True when the draft shows every operand of the sum that gives the figure. */
-export function isShownSum(claimed: Quantity, { shown, today }: Operands): boolean {
+/** True when the draft shows the sum that gives the figure, or one factor of it right beside the result. */
+export function isShownSum(claimed: Quantity, { shown, nearby, published, today }: Operands): boolean {
   if (claimed.unit === "date" || claimed.unit === "time") return false;
-  const days = [true, false].flatMap((isInclusive) => spansBetween(shown, today, isInclusive));
-  return isAmong(
-    [
-      ...shownResults(claimed, shown),
-      ...(claimed.unit === "duration" ? days : claimed.unit === "" ? days.map((span) => span / DAY) : []),
+  const spans = [true, false].flatMap((isInclusive) => spansBetween(shown, today, isInclusive));
+  const beside = shown.slice(0, 2);
+  const byUnit: Partial<Record<Quantity["unit"], number[]>> = {
+    duration: spans,
+    "": spans.map((span) => span / DAY),
+    money: [
+      ...products(
+        valuesOf(beside, "money"),
+        valuesOf(nearby, "").filter((count) => count > 1),
+      ),
+      ...products(
+        valuesOf(published, "money"),
+        valuesOf(beside, "").filter((count) => count > 1),
+      ),
     ],
-    claimed,
-  );
+  };
+  return isAmong([...shownResults(claimed, shown), ...(byUnit[claimed.unit] ?? [])], claimed);
 }
 
 /** True when a person would work the figure out from the others: a sum, a product, a share, or a date moved by a term. */
 export function follows(claimed: Quantity, operands: Operands): boolean {
   const all = [...operands.shown, ...operands.nearby];
   if (claimed.unit === "date") return followsAsDate(claimed, operands);
-  if (claimed.unit === "time")
-    return valuesOf(all, "time").some((from) => valuesOf(all, "duration").includes(Math.abs(claimed.value - from)));
+  if (claimed.unit === "time") {
+    const terms = valuesOf([...all, ...operands.published], "duration");
+    return valuesOf(all, "time").some((from) => terms.includes(Math.abs(claimed.value - from)));
+  }
   const days = claimed.unit === "duration" ? spansBetween(all, operands.today, false) : [];
   return isShownSum(claimed, operands) || isAmong([...nearbyResults(claimed, operands), ...days], claimed);
 }

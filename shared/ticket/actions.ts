@@ -6,7 +6,7 @@ import type { Sentence } from "../text/sentences.ts";
 import { tokenize, wordsOfName } from "../text/tokens.ts";
 import { wordList } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
-import { type Progress, toldProgress, wordsOfValue } from "./progress.ts";
+import { isStatus, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
 import { CONTEXT_ID, type DataRecord, type Field, rootsOf, withDescendants } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -17,11 +17,11 @@ const CHANGED_RU =
 
 /** The writer says that they changed something. Looking a thing up or passing it on changes nothing. */
 const REPORTS_A_CHANGE = wordList({
-  en: `i|we have ? ? ${CHANGED}, i ? ${CHANGED}, gone ahead and ${CHANGED}, your .. has|have ? been ? ${CHANGED}, your .. is|are now ${CHANGED}, your .. is|are changed|moved|rebooked|rescheduled|cancelled|canceled`,
+  en: `i|we have ? ? ${CHANGED}, i|we have ? set up, i ? ${CHANGED}, gone ahead and ${CHANGED}, your .. has|have ? been ? ${CHANGED}, your .. is|are now ${CHANGED}, your .. is|are changed|moved|rebooked|rescheduled|cancelled|canceled`,
   ru: `я|мы ? ? ${CHANGED_RU}, ^уже|готово ${CHANGED_RU}, ваш|ваша|ваше|ваши .. отменен*|изменен|изменена|изменены|перенесен*|продлен|продлена`,
-  de: "habe|haben ... storniert|geändert|umgebucht|verschoben|gekündigt|umgestellt|verlängert|pausiert|gesperrt|entsperrt|gelöscht|angepasst|eingetragen|gesenkt|erhöht",
-  es: "he|hemos ? cancelado|anulado|cambiado|modificado|actualizado|activado|desactivado|bloqueado|desbloqueado|añadido|reservado|eliminado|corregido",
-  fr: "ai|avons ? annulé|modifié|changé|déplacé|reporté|résilié|activé|désactivé|bloqué|débloqué|supprimé|transféré|échangé|corrigé",
+  de: "habe|haben ... .. storniert|geändert|umgebucht|verschoben|gekündigt|umgestellt|verlängert|pausiert|gesperrt|entsperrt|gelöscht|angepasst|eingetragen|gesenkt|erhöht",
+  es: "he|hemos ? cancelado|anulado|cambiado|modificado|actualizado|activado|desactivado|bloqueado|desbloqueado|añadido|reservado|eliminado|corregido, he|hemos hecho|realizado el|la cambio|cancelación|reserva",
+  fr: "j'ai|j’ai|avons ? annulé|modifié|changé|déplacé|reporté|résilié|activé|désactivé|bloqué|débloqué|supprimé|transféré|échangé|corrigé",
   pt: "cancelei|alterei|mudei|troquei|remarquei|tranquei|pausei|ativei|desativei|bloqueei|desbloqueei|atualizei|transferi|antecipei|adiei",
 });
 
@@ -52,6 +52,16 @@ const progressOf = (record: DataRecord): Progress | undefined =>
     .map((child) => (child.key === "error" ? "failed" : progressOf(child)))
     .find(Boolean);
 
+const CANCELS = /^(?:cancel|отмен)/;
+
+/** "Cancelled" is a failure for any action but one that sets out to cancel. */
+const isCancellation = (record: DataRecord, names: string[]): boolean =>
+  names.some((name) => CANCELS.test(name)) &&
+  withDescendants(record).some(({ fields }) =>
+    fields.some((field) => isStatus(field) && /^(?:cancell?ed|отменен)/.test(wordsOfValue(field))),
+  ) &&
+  !record.fields.some(reportsFailure);
+
 function actionsIn(record: DataRecord): Action[] {
   const isToolsSource = !record.parent && record.source_id !== CONTEXT_ID && /^tool/i.test(record.source_id);
   const names = record.fields.filter(({ name }) => NAMES_THE_ACTION.test(name));
@@ -64,7 +74,9 @@ function actionsIn(record: DataRecord): Action[] {
     ...names.map(wordsOfValue),
     ...(isToolsSource ? [wordsOfName(record.source_id).slice(4).trim()] : []),
   ];
-  return called.some((name) => ONLY_READS.test(name)) ? [] : [{ record, progress: progressOf(record) ?? "unknown" }];
+  return called.some((name) => ONLY_READS.test(name))
+    ? []
+    : [{ record, progress: isCancellation(record, called) ? "done" : (progressOf(record) ?? "unknown") }];
 }
 
 export const actionsOf = memoized((ticket: Ticket): Action[] => rootsOf(ticket).flatMap(actionsIn));

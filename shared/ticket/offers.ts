@@ -3,7 +3,7 @@ import { asSentence, type Sentence } from "../text/sentences.ts";
 import { wordsOfName } from "../text/tokens.ts";
 import { type WordList, wordList } from "../text/word-list.ts";
 
-/** A gift may be in the published terms. An exception is by its own words outside them. */
+/** An exception is what the writer themselves calls one, or a gesture. */
 export type Offer = "gift" | "exception";
 
 const EXCEPTION = wordList({
@@ -43,4 +43,6 @@ export function offerIn(sentence: Sentence): Offer | undefined {
   return says(sentence, GIFT) && says(sentence, GIVES) ? "gift" : undefined;
 }
 
-export const speaksOfGifts = (text: string): boolean => GIFT.has(asSentence(wordsOfName(text)));
+/** True when published terms or a record speak of such an offer. */
+export const speaksOf = (offer: Offer | undefined, text: string): boolean =>
+  (offer === "gift" ? GIFT : EXCEPTION).has(asSentence(wordsOfName(text)));

@@ -48,7 +48,7 @@ const ERROR = /(?:^| )(?:errors?|failure|ошибка)(?: (?:code|reason|message
 
 export const isStatus = ({ name, value }: Field): boolean => typeof value === "string" && STATUS.test(name);
 
-const reportsFailure = ({ name, value }: Field): boolean =>
+export const reportsFailure = ({ name, value }: Field): boolean =>
   (SUCCESS_FLAG.test(name) && value === false) || (ERROR.test(name) && Boolean(value) && value !== "none");
 
 /** What these fields say outright, by a status, a flag or an error. Undefined when they do not say. */

@@ -1,8 +1,9 @@
 import { agrees } from "../../shared/text/agreement.ts";
-import { follows, halvesIn, isShownSum, type Operands } from "../../shared/text/derivation.ts";
+import { follows, impliedIn, isShownSum, type Operands } from "../../shared/text/derivation.ts";
 import { isStopWord, rootOf } from "../../shared/text/grammar.ts";
 import { isAllowed, type Literal } from "../../shared/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
+import type { Sentence } from "../../shared/text/sentences.ts";
 import type { Span } from "../../shared/text/span.ts";
 import type { Draft } from "../../shared/ticket/draft.ts";
 import { CONTEXT_ID } from "../../shared/ticket/records.ts";
@@ -41,6 +42,7 @@ export interface FactCheck {
 }
 
 const MOST_SHOWN = 24;
+const MOST_IN_DRAFT = 200;
 
 /** Two quantities speak of the same thing when they have one unit, or count the same noun. */
 const isRival = (claimed: Quantity, known: Quantity): boolean =>
@@ -62,7 +64,14 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], grounds: Grounds, sh
   const data = evidence.passages.filter(({ isData }) => isData);
   const operands = (): Operands => ({
     shown: shown.filter((other) => !agrees(other, claimed)),
-    nearby: [...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()), ...evidence.echoes()],
+    nearby: [
+      ...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()),
+      ...close.flatMap((passage) => [
+        ...impliedIn(passage.sentence),
+        ...passage.quantities().filter(({ unit }) => unit === "duration"),
+      ]),
+      ...evidence.echoes(),
+    ],
     published: evidence.passages.flatMap((passage) => (passage.deprecated ? [] : passage.quantities())),
     today,
   });
@@ -122,14 +131,23 @@ const NAMES_A_KIND = /^(?:digit|factor|step|way|(?:значн|факторн|э�
 
 const LARGEST_COUNT = 12;
 
+/** A figure of the draft, and where it stands in the plain text. */
+interface Placed {
+  figure: Quantity;
+  at: number;
+}
+
 /** The figures of the draft from which another may follow: those that stand in the ticket, and small counts in words. */
-function shownIn({ draft, evidence }: Grounds): Quantity[] {
-  const stands = (figure: Quantity): boolean =>
+function shownIn({ draft, evidence }: Grounds): Placed[] {
+  const stands = ({ figure }: Placed): boolean =>
     (figure.isSpelled === true && figure.value <= LARGEST_COUNT) ||
     evidence.echoes().some((known) => agrees(figure, known)) ||
     evidence.passages.some((passage) => passage.quantities().some((known) => agrees(figure, known)));
-  const figures = draft.own.flatMap(({ text }) => quantitiesIn(text)).slice(0, 2 * MOST_SHOWN);
-  return [...halvesIn(draft.plain.text), ...figures.filter(stands)].slice(0, MOST_SHOWN);
+  const placed = (read: (sentence: Sentence) => Quantity[]): Placed[] =>
+    draft.own
+      .flatMap((sentence) => read(sentence).map((figure) => ({ figure, at: sentence.span[0] + figure.span[0] })))
+      .slice(0, MOST_IN_DRAFT);
+  return [...placed(impliedIn), ...placed(({ text }) => quantitiesIn(text)).filter(stands)];
 }
 
 /** Makes the exact check of a statement's facts. Call it in the draft's order, since a derived figure may feed a later sum. */
@@ -138,8 +156,15 @@ export function factChecker(grounds: Grounds): (statement: Statement, ranked: Ra
   const shown = shownIn(grounds);
   return ({ sentence, quantities, literals }, ranked) => {
     const checks = quantities.flatMap((quantity) => {
-      const check = checkQuantity(quantity, ranked, grounds, shown);
-      if (check.isDerived) shown.splice(0, Math.max(0, shown.length - MOST_SHOWN), quantity);
+      const at = sentence.span[0] + quantity.span[0];
+      const nearest = shown.toSorted((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at)).slice(0, MOST_SHOWN);
+      const check = checkQuantity(
+        quantity,
+        ranked,
+        grounds,
+        nearest.map(({ figure }) => figure),
+      );
+      if (check.isDerived && shown.length < MOST_IN_DRAFT) shown.push({ figure: quantity, at });
       return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
     });
     return [

@@ -8,7 +8,7 @@ import type { Localized } from "../../shared/text/word-list.ts";
 import { actionsOf } from "../../shared/ticket/actions.ts";
 import { wrongNameIn } from "../../shared/ticket/addressee.ts";
 import { issuesOf, voiceOf } from "../../shared/ticket/draft.ts";
-import { type Offer, offerIn, speaksOfGifts } from "../../shared/ticket/offers.ts";
+import { type Offer, offerIn, speaksOf } from "../../shared/ticket/offers.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/ticket/old-tickets.ts";
 import { SOMEONE_ELSES_FIELD } from "../../shared/ticket/records.ts";
 import type { Answer } from "./answer.ts";
@@ -25,11 +25,11 @@ function isOpenToCustomer({ kind, source, record }: Line, { ticket }: CaseFile):
   return !source || !isCaseRecord(source) || isAboutCustomer(source, ticket);
 }
 
-/** A note or an action may allow any offer. The published terms may allow a gift, and never an exception to themselves. */
+/** A note or an action may allow any offer. Anything else must speak of this kind of offer. */
 function mayAuthorise(line: Line, offer: Offer | undefined, { ticket }: CaseFile): boolean {
   const isAction = actionsOf(ticket).some(({ record, progress }) => record === line.record && progress !== "failed");
   if (isAction || line.kind === "note" || line.kind === "planned" || line.source?.internal) return true;
-  return offer === "gift" && isCompanys(line) && speaksOfGifts(line.quote);
+  return isCompanys(line) && speaksOf(offer, line.quote);
 }
 
 /** How a suspicion stands when the model says that it is false: verified or cheap, `grave`, or not to be cleared. */

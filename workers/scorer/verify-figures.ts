@@ -1,11 +1,11 @@
 import { agrees, DAY, isMoment, near } from "../../shared/text/agreement.ts";
 import { dateOf, minutesOf } from "../../shared/text/dates.ts";
-import { halvesIn } from "../../shared/text/derivation.ts";
+import { impliedIn } from "../../shared/text/derivation.ts";
 import { figuresIn } from "../../shared/text/figures.ts";
 import { negations } from "../../shared/text/grammar.ts";
 import { isAllowed, type Literal, squeeze } from "../../shared/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
+import { asSentence, type Sentence } from "../../shared/text/sentences.ts";
 import { rowThatDiffers } from "../../shared/ticket/table-rows.ts";
 import { unknownLabels } from "../../shared/ticket/unknown-labels.ts";
 import type { Answer } from "./answer.ts";
@@ -45,7 +45,7 @@ export function figureVerifier(
     answer.sentences.flatMap(({ by }) => by),
   ).filter(isCompanys);
   const operands: Operand[] = [...allCited, ...customers].flatMap((line) =>
-    [...quantitiesOf(line), ...halvesIn(line.quote)].map((quantity) => ({
+    [...quantitiesOf(line), ...impliedIn(asSentence(line.quote))].map((quantity) => ({
       quantity,
       isCustomers: line.kind === "customer",
     })),

@@ -1,13 +1,13 @@
 import { actionsOf } from "../../../shared/ticket/actions.ts";
 import { isSmallGoodwill } from "../../../shared/ticket/goodwill.ts";
-import { offerIn, speaksOfGifts } from "../../../shared/ticket/offers.ts";
+import { offerIn, speaksOf } from "../../../shared/ticket/offers.ts";
 import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
 import { defineRule } from "../rule.ts";
 
 export const unauthorisedOffer = defineRule({
   code: "unauthorised_offer",
   basis: "suspicion",
-  why: "Flags a discount or a gift when nothing in the sources, the records or the notes speaks of one, and an exception to the rules when no note, internal source or recorded action could allow it. `goodwill_limit` allows small gifts.",
+  why: "Flags a discount, a gift or an exception to the rules, when no source or record speaks of one and there is no note, internal source or recorded action that could allow it. `goodwill_limit` allows small gifts.",
   message: { en: "The reply offers what nobody has authorised.", ru: "В ответе предложено то, на что нет разрешения." },
   fix: { en: "Remove the offer, or have it approved.", ru: "Уберите предложение или согласуйте его." },
   find({ draft, ticket, profile, request }) {
@@ -25,8 +25,6 @@ export const unauthorisedOffer = defineRule({
       JSON.stringify([ticket.context, request.actions]),
       ...ticket.sources.filter(({ deprecated }) => !deprecated).map(({ text }) => text),
     ];
-    return isApproved
-      ? []
-      : offers.filter((sentence) => offerIn(sentence) === "exception" || !terms.some(speaksOfGifts));
+    return isApproved ? [] : offers.filter((sentence) => !terms.some((text) => speaksOf(offerIn(sentence), text)));
   },
 });
