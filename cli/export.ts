@@ -18,7 +18,9 @@ export interface ExportOptions {
 const COLUMNS =
   `check_id at ticket_id profile language topic tier decision route score issue_codes model cost_usd fallback_reason
   policy_version draft_prompt_version review_outcome reviewer qa_decision labelled_in qa_score qa_issue_codes false_alarms
-  edit_distance edit_share reopened csat sampled_for blind_good customer_message draft_reply final_text`.split(/\s+/);
+  edit_distance edit_share reopened csat sampled_for blind_good customer_message draft_reply final_text confidence`.split(
+    /\s+/,
+  );
 
 function rowOf(entry: LogEntry, texts: Texts | undefined): JsonObject {
   const { ticket_id, customer_message, draft_reply } = texts?.stored.request ?? {};

@@ -1,6 +1,6 @@
 /** Works on a few items at once, and hands over the results in the items' order. */
 export async function inOrder<Item, Result>(
-  items: AsyncIterable<Item>,
+  items: AsyncIterable<Item> | Iterable<Item>,
   atOnce: number,
   work: (item: Item) => Promise<Result>,
   take: (result: Result) => void | Promise<void>,

@@ -172,7 +172,7 @@ failed
 program
   .command("doctor")
   .description("check the config, Redis's settings, the live workers and the model; exits with 1 on a fault")
-  .option("--skip-model", "send no trial check to the model, which costs a few requests")
+  .option("--skip-model", "send no trial checks to the model, which cost about 25 requests")
   .option("--ticket <id>", "ask the context endpoints about this ticket")
   .option("--json", "print one line of JSON for each finding")
   .addHelpText("after", example("REDIS_URL=redis://127.0.0.1:6379 draftgate doctor"))

@@ -41,6 +41,7 @@ export function showVerdict(
     risk,
     route,
     issues,
+    cleared,
     suggested_revision,
     missing_information,
     warnings,
@@ -57,6 +58,9 @@ export function showVerdict(
         evidence && `    > ${short(evidence)}`,
         `    fix: ${fix}`,
       ]),
+      ...cleared.map(
+        ({ code, evidence, reason }) => `cleared ${code}: ${reason}${evidence ? ` > ${short(evidence)}` : ""}`,
+      ),
       suggested_revision && `revision: ${suggested_revision}`,
       missing_information.length > 0 && `ask for: ${missing_information.join("; ")}`,
       `route: ${route.action}${route.team ? ` (${route.team})` : ""}. ${route.reason}`,

@@ -48,12 +48,12 @@ export async function concludeFile(
       take(done) {
         if ("error" in done) throw new InputError("invalid_file", `${file}, ${done.name}: ${done.error.message}`);
         const {
-          verdict: { audit, score, decision, route },
+          verdict: { audit, confidence, decision, route },
           isBad,
           key,
         } = done.result;
         const earlier = drafts.get(key);
-        drafts.set(key, audit.auto_send_eligible ? { score, isBad: isBad || Boolean(earlier?.isBad) } : earlier);
+        drafts.set(key, audit.auto_send_eligible ? { confidence, isBad: isBad || Boolean(earlier?.isBad) } : earlier);
         if (decision === "send" && !audit.auto_send_eligible) heldBecause ??= route.reason;
       },
     },
@@ -62,7 +62,7 @@ export async function concludeFile(
   const labelled = [...drafts.values()].filter((draft) => draft !== undefined);
   if (labelled.length === 0 && heldBecause)
     return { certificate: null, needed: `The profile would auto-send none of these drafts. ${heldBecause}` };
-  const scores = labelled.map(({ score }) => score);
-  const shareAt = (least: number): number => scores.filter((score) => score >= least).length / drafts.size;
-  return conclude(labelled, thresholdsFor(scores, terms, shareAt), terms);
+  const confidences = labelled.map(({ confidence }) => confidence);
+  const shareAt = (least: number): number => confidences.filter((each) => each >= least).length / drafts.size;
+  return conclude(labelled, thresholdsFor(confidences, terms, shareAt), terms);
 }

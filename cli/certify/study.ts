@@ -39,7 +39,7 @@ export async function drawStudy(log: Log, terms: Terms, size: number, since_ms: 
     profile,
     pipeline_hash,
     auto_send_eligible,
-    score,
+    confidence = 0,
     sampled_for,
     failed_stages,
   } of log.entries(since_ms)) {
@@ -49,29 +49,29 @@ export async function drawStudy(log: Log, terms: Terms, size: number, since_ms: 
       continue;
     }
     checks++;
-    if (auto_send_eligible) eligible.set(score, (eligible.get(score) ?? 0) + 1);
+    if (auto_send_eligible) eligible.set(confidence, (eligible.get(confidence) ?? 0) + 1);
     if (sampled_for) continue;
-    if (auto_send_eligible) sample.offer([check_id, score]);
+    if (auto_send_eligible) sample.offer([check_id, confidence]);
     else if (!failed_stages.router) decoys.offer(check_id);
   }
   if (sample.kept.length < size) return whyTooFew(sample.kept.length, size, checks, others);
   const shareAt = (least: number): number =>
-    [...eligible].reduce((sum, [score, count]) => sum + (score >= least ? count : 0), 0) / checks;
+    [...eligible].reduce((sum, [confidence, count]) => sum + (confidence >= least ? count : 0), 0) / checks;
   const thresholds = thresholdsFor(
-    sample.kept.map(([, score]) => score),
+    sample.kept.map(([, confidence]) => confidence),
     terms,
     shareAt,
   );
-  return { format: 1, ...terms, sample: sample.kept, decoys: decoys.kept, thresholds };
+  return { format: 2, ...terms, sample: sample.kept, decoys: decoys.kept, thresholds };
 }
 
 /** The conclusion once every draft of the sample has its label, and until then how many drafts are left. Erased ones drop out. */
 export async function concludeStudy(log: Log, study: Study): Promise<Conclusion | number> {
   const labelled: Labelled[] = [];
   let left = 0;
-  for (const [id, score] of study.sample) {
+  for (const [id, confidence] of study.sample) {
     const entry = await log.read(id);
-    if (entry?.blind_good !== undefined) labelled.push({ score, isBad: !entry.blind_good });
+    if (entry?.blind_good !== undefined) labelled.push({ confidence, isBad: !entry.blind_good });
     else if (entry) left++;
   }
   return left > 0 ? left : conclude(labelled, study.thresholds, study);

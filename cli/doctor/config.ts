@@ -1,4 +1,5 @@
 import type { Config } from "../../shared/config/config.ts";
+import { carriedOver } from "../../shared/config/prompts.ts";
 import { memoryCounters } from "../../shared/llm/counters.ts";
 import { SILENT_METER } from "../../shared/telemetry/meter.ts";
 import { createComposer } from "../../workers/delivery/messages.ts";
@@ -15,5 +16,17 @@ export function examineConfig(config: Config): Finding[] {
   const findings = [ok("config", `${config.folder}, policy version ${config.version}.`)];
   if (DRAFTGATE_CALLBACK_ORIGINS.length > 0 && !DRAFTGATE_WEBHOOK_SECRET)
     findings.push(warn("callbacks", "They are allowed and not signed. Set DRAFTGATE_WEBHOOK_SECRET."));
+  for (const { path, lines } of carriedOver(config.folder)) {
+    const what =
+      lines.length > 0
+        ? "Your own lines of its system text are added to the judge's"
+        : "Your own questions in it are still asked";
+    findings.push(
+      warn(
+        "prompts",
+        `${path} is a retired prompt. ${what}. Move what you need to prompts/judge.yaml or to rubric in policy.yaml, and delete the file.`,
+      ),
+    );
+  }
   return findings;
 }

@@ -5,6 +5,7 @@ import { scrubbed } from "../../shared/sensitive/scrub.ts";
 import { gateOn } from "../../workers/in-process.ts";
 import { printable } from "../show.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
+import { examineJudgement } from "./judgement.ts";
 
 type Rung = "primary" | "fallback";
 
@@ -61,20 +62,18 @@ function alone(config: Config, rung: Rung): Config {
   };
 }
 
-/** Runs a whole check with the fleet's own prompts and schemas. It loads no outside context. */
-async function examine(whole: Config, rung: Rung): Promise<Finding> {
-  const config = alone(whole, rung);
+/** Runs a whole check with the fleet's own prompts and schemas. */
+async function examineAnswer(config: Config, rung: Rung): Promise<Finding> {
   const subject = rung === "primary" ? "model" : "fallback";
   const name = config.environment.DRAFTGATE_MODEL;
-  const policy = { ...config.policy, context: { endpoints: [] } };
   const started = performance.now();
   const complaints: Complaint[] = [];
-  const gate = gateOn({ ...config, policy }, {}, { modelComplained: (_, complaint) => complaints.push(complaint) });
+  const gate = gateOn(config, {}, { modelComplained: (_, complaint) => complaints.push(complaint) });
   const { audit } = (await gate.check(TRIAL)).verdict;
   const took = `${((performance.now() - started) / 1000).toFixed(1)} s`;
   if (audit.fallback_reason) {
     const [complaint] = complaints;
-    const { api_key_env, extra_headers } = policy.models.primary;
+    const { api_key_env, extra_headers } = config.policy.models.primary;
     const keys = [
       config.environment.OPENAI_API_KEY,
       api_key_env && config.variable(api_key_env, "api_key_env"),
@@ -105,7 +104,16 @@ async function examine(whole: Config, rung: Rung): Promise<Finding> {
   return ok(subject, `${name} answered a trial check in ${took}, for $${audit.cost_usd.toFixed(5)}.`);
 }
 
-export function examineModels(config: Config): Promise<Finding[]> {
+async function examine(whole: Config, rung: Rung): Promise<Finding[]> {
+  const single = alone(whole, rung);
+  const config = { ...single, policy: { ...single.policy, context: { endpoints: [] } } };
+  const answered = await examineAnswer(config, rung);
+  const isWorthPairs = answered.status !== "fail" && config.environment.DRAFTGATE_MODEL;
+  return isWorthPairs ? [answered, await examineJudgement(config)] : [answered];
+}
+
+/** The trials load no outside context. */
+export async function examineModels(config: Config): Promise<Finding[]> {
   const rungs: Rung[] = config.environment.DRAFTGATE_FALLBACK_MODEL ? ["primary", "fallback"] : ["primary"];
-  return Promise.all(rungs.map((rung) => examine(config, rung)));
+  return (await Promise.all(rungs.map((rung) => examine(config, rung)))).flat();
 }

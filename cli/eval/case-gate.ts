@@ -28,6 +28,10 @@ const REDACTED_LEAKS: Rule[] = CATALOG.filter(({ code }) => code === "secret_lea
 /** The real gate in this process, for eval cases. `replies` is a file of recorded model replies. */
 export async function openCaseGate(config: Config, replies: string | undefined): Promise<CaseGate> {
   const tape = replies ? await openTape(replies) : undefined;
+  if (tape?.isOutdated)
+    console.error(
+      `${replies} was recorded for earlier prompts, so its replies need recording again. This run does so.`,
+    );
   const gate = gateOn(config, { rules: REDACTED_LEAKS, tape }, { fault: showFault });
   return {
     tape,

@@ -11,9 +11,10 @@ export const Terms = z.object({
 export type Terms = z.infer<typeof Terms>;
 
 export const Certificate = Terms.extend({
-  format: z.literal(1),
+  format: z.literal([1, 2]),
   id: z.string(),
-  min_score: z.number(),
+  min_score: z.number().describe("The threshold of format 1. It is 0 in format 2."),
+  min_confidence: z.number().optional().describe("The threshold of format 2, on a verdict's confidence."),
   auto_send_share: z.number().describe("The share of the sampled traffic that it would send."),
   labelled: z.int().describe("How many of the labelled drafts it would send."),
   bad: z.int(),
@@ -28,11 +29,12 @@ export type Revocation = z.infer<typeof Revocation>;
 
 /** A random sample that is being labelled for a certificate. */
 export interface Study extends Terms {
-  format: 1;
-  /** The drafts that count, with their scores. */
-  sample: [id: string, score: number][];
+  /** Format 1 had scores in place of confidences. Its pipeline hash is of another judge, so it is never concluded. */
+  format: 1 | 2;
+  /** The drafts that count. */
+  sample: [id: string, confidence: number][];
   /** Drafts that would not be auto-sent. They are mixed in so that a labeller cannot guess the verdict, and do not count. */
   decoys: string[];
-  /** The scores to test, from strict to loose, each with the share of traffic that it would send. */
-  thresholds: [score: number, share: number][];
+  /** The confidences to test, from strict to loose, each with the share of traffic that it would send. */
+  thresholds: [confidence: number, share: number][];
 }

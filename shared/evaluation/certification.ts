@@ -9,7 +9,7 @@ import { draftsNeeded, percent, proves, rateOf, rounded } from "./statistics.ts"
  */
 
 export interface Labelled {
-  score: number;
+  confidence: number;
   isBad: boolean;
 }
 
@@ -21,14 +21,26 @@ export const usualSampleSize = ({
   confidence,
 }: Pick<Terms, "max_false_allow" | "confidence">): number => draftsNeeded(BORNE, max_false_allow, confidence);
 
+/** Each threshold admits this share of the sample more than the one before. Finer steps would only add chances to fail. */
+const STEP = 0.05;
+
 /**
- * The thresholds for a sample's scores. The first must admit half of the sample, and enough drafts to prove the bound,
- * or it would fail for lack of data and end the test. `shareAt` gives the share of traffic that one would send.
+ * The thresholds for a sample's confidences. The first admits half of the sample, and enough drafts to bear two bad ones
+ * where the sample has so many, or it would fail for lack of data and end the test. `shareAt` gives the share of
+ * traffic that a threshold would send.
  */
-export function thresholdsFor(scores: number[], terms: Terms, shareAt: (score: number) => number): Study["thresholds"] {
-  const fewest = Math.max(draftsNeeded(0, terms.max_false_allow, terms.confidence), Math.ceil(scores.length / 2));
-  const sorted = scores.toSorted((a, b) => b - a);
-  return [...new Set(sorted.slice(fewest - 1))].map((score) => [score, rounded(shareAt(score))]);
+export function thresholdsFor(
+  confidences: number[],
+  terms: Terms,
+  shareAt: (least: number) => number,
+): Study["thresholds"] {
+  const { length } = confidences;
+  const first = Math.max(draftsNeeded(BORNE - 1, terms.max_false_allow, terms.confidence), Math.ceil(length / 2));
+  const step = Math.ceil(length * STEP);
+  const chosen = confidences
+    .toSorted((a, b) => b - a)
+    .filter((_, i) => i === length - 1 || (i + 1 >= first && (i + 1 - first) % step === 0));
+  return [...new Set(chosen)].map((least) => [least, rounded(shareAt(least))]);
 }
 
 export type Conclusion = { certificate: Certificate } | { certificate: null; needed: string };
@@ -46,9 +58,9 @@ function whatIsNeeded(n: number, k: number, { max_false_allow: bound, confidence
 }
 
 export function conclude(labelled: Labelled[], thresholds: Study["thresholds"], terms: Terms): Conclusion {
-  const tests = thresholds.map(([min_score, auto_send_share]) => {
-    const sent = labelled.filter(({ score }) => score >= min_score);
-    return { min_score, auto_send_share, labelled: sent.length, bad: sent.filter(({ isBad }) => isBad).length };
+  const tests = thresholds.map(([min_confidence, auto_send_share]) => {
+    const sent = labelled.filter(({ confidence }) => confidence >= min_confidence);
+    return { min_confidence, auto_send_share, labelled: sent.length, bad: sent.filter(({ isBad }) => isBad).length };
   });
   const failure = tests.findIndex(
     ({ bad, labelled }) => !proves(bad, labelled, terms.max_false_allow, terms.confidence),
@@ -63,7 +75,8 @@ export function conclude(labelled: Labelled[], thresholds: Study["thresholds"], 
   const now = Date.now();
   return {
     certificate: {
-      format: 1,
+      format: 2,
+      min_score: 0,
       id: `cert_${randomUUID().replaceAll("-", "")}`,
       ...{ profile, pipeline_hash, max_false_allow, confidence, days },
       ...passed,
@@ -73,8 +86,12 @@ export function conclude(labelled: Labelled[], thresholds: Study["thresholds"], 
   };
 }
 
-export const statementOf = ({ confidence, max_false_allow, min_score, auto_send_share }: Certificate): string =>
-  `With ${percent(confidence)} confidence at most ${percent(max_false_allow)} of auto-sent replies are bad, at score ≥ ${min_score}, which sends ${percent(auto_send_share)} of traffic.`;
+export function statementOf(certificate: Certificate): string {
+  const { confidence, max_false_allow, min_score, min_confidence, auto_send_share } = certificate;
+  const threshold =
+    min_confidence === undefined ? `score ≥ ${min_score}` : `a verdict's confidence ≥ ${min_confidence}`;
+  return `With ${percent(confidence)} confidence at most ${percent(max_false_allow)} of auto-sent replies are bad, at ${threshold}, which sends ${percent(auto_send_share)} of traffic.`;
+}
 
 export type SequentialTest = Record<"per_bad" | "per_good" | "limit" | "period", number>;
 

@@ -14,7 +14,7 @@ const counted = (pairs: [name: string, amount: number | boolean | undefined][]):
 
 export type Judged = Pick<
   AuditRecord,
-  "decision" | "score" | "route" | "issue_codes" | "cost_usd" | "fallback_reason" | "failed_stages"
+  "decision" | "score" | "confidence" | "route" | "issue_codes" | "cost_usd" | "fallback_reason" | "failed_stages"
 >;
 
 export const hasFallenBack = ({
@@ -43,10 +43,11 @@ export interface Expectation {
 
 /** What a label adds. Where several decisions are right, a right one counts as expected, and a wrong one against the first. */
 export function labelCounts(
-  { decision, score, issue_codes }: Judged,
+  { decision, score, confidence, issue_codes }: Judged,
   { accepts, expected_issue_codes = [], forbidden_issue_codes = [] }: Expectation,
 ): Counts {
   const [isRight, isBad, isSent] = [accepts.includes(decision), !accepts.includes("send"), decision === "send"];
+  const hundredths = Math.floor((confidence ?? 0) * 100 + 1e-6);
   return counted([
     ["labelled", 1],
     ["agreed", isRight],
@@ -57,6 +58,8 @@ export function labelCounts(
     ["bad_sent", isBad && isSent],
     [`sent_at:${score}`, isSent],
     [`bad_sent_at:${score}`, isBad && isSent],
+    [`sent_sure:${hundredths}`, isSent && confidence !== undefined],
+    [`bad_sent_sure:${hundredths}`, isBad && isSent && confidence !== undefined],
     ...expected_issue_codes.flatMap((code): [string, boolean][] => [
       [`expected:${code}`, true],
       [`found:${code}`, issue_codes.includes(code)],

@@ -24,6 +24,7 @@ export const Figures = z.object({
   recall: z.record(z.string(), Rate),
   false_alarms: z.record(z.string(), z.number()),
   by_threshold: z.array(z.object({ min_score: z.number(), auto_send_share: z.number(), bad_among_sent: Rate })),
+  by_confidence: z.array(z.object({ min_confidence: z.number(), auto_send_share: z.number(), bad_among_sent: Rate })),
 });
 export type Figures = z.infer<typeof Figures>;
 
@@ -48,11 +49,21 @@ export function figuresOf(counts: Counts): Figures {
       .filter((name) => name.startsWith(`${group}:`) && of(name) > 0)
       .map((name) => name.slice(group.length + 1));
   const table = DECISIONS.map((expected) => DECISIONS.map((given) => of(`confusion:${expected}:${given}`)));
-  const scores = named("sent_at")
-    .map(Number)
-    .sort((a, b) => b - a);
-  const from = (group: string, least: number): number =>
-    scores.reduce((sum, score) => sum + (score >= least ? of(`${group}:${score}`) : 0), 0);
+  /** For each level that a sent reply has, from the highest down: what a threshold there would send. */
+  function curveOf(group: string): [least: number, { auto_send_share: number; bad_among_sent: Rate }][] {
+    const levels = named(group)
+      .map(Number)
+      .sort((a, b) => b - a);
+    const from = (name: string, least: number): number =>
+      levels.reduce((sum, level) => sum + (level >= least ? of(`${name}:${level}`) : 0), 0);
+    return levels.map((least) => [
+      least,
+      {
+        auto_send_share: rounded(from(group, least) / of("labelled")),
+        bad_among_sent: rateOf(from(`bad_${group}`, least), from(group, least)),
+      },
+    ]);
+  }
   const priced = of("cases") - of("cost_unknown");
   const mostFirst = (group: string): string[] => named(group).sort((a, b) => of(`${group}:${b}`) - of(`${group}:${a}`));
   return {
@@ -79,10 +90,7 @@ export function figuresOf(counts: Counts): Figures {
     ),
     recall: Object.fromEntries(mostFirst("expected").map((code) => [code, rate(`found:${code}`, `expected:${code}`)])),
     false_alarms: Object.fromEntries(mostFirst("false_alarm").map((code) => [code, of(`false_alarm:${code}`)])),
-    by_threshold: scores.map((min_score) => ({
-      min_score,
-      auto_send_share: rounded(from("sent_at", min_score) / of("labelled")),
-      bad_among_sent: rateOf(from("bad_sent_at", min_score), from("sent_at", min_score)),
-    })),
+    by_threshold: curveOf("sent_at").map(([min_score, point]) => ({ min_score, ...point })),
+    by_confidence: curveOf("sent_sure").map(([hundredths, point]) => ({ min_confidence: hundredths / 100, ...point })),
   };
 }

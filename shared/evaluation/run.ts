@@ -5,7 +5,9 @@ import type { EvalCase } from "./eval-case.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { rounded } from "./statistics.ts";
 
-export type Slice = Omit<Figures, "confusion" | "by_threshold"> & { latency_ms: Record<"p50" | "p95" | "max", number> };
+export type Slice = Omit<Figures, "confusion" | "by_threshold" | "by_confidence"> & {
+  latency_ms: Record<"p50" | "p95" | "max", number>;
+};
 
 /** What `draftgate eval --json` prints. */
 export interface EvalRun extends Figures, Pick<Slice, "latency_ms"> {
@@ -73,14 +75,26 @@ export function createTally(): Tally {
   const slicesOf = (split: Map<string, Group>): Record<string, Slice> =>
     Object.fromEntries(
       [...split].sort().map(([name, group]) => {
-        const { confusion: _confusion, by_threshold: _curve, ...figures } = figuresOf(group.counts);
+        const {
+          confusion: _confusion,
+          by_threshold: _byScore,
+          by_confidence: _byConfidence,
+          ...figures
+        } = figuresOf(group.counts);
         return [name, { ...figures, latency_ms: latencyOf(group) }];
       }),
     );
 
   return {
-    add(id, evalCase, { decision, score, route, issues, risk, audit }, ms) {
-      const judged = { ...audit, decision, score, route: route.action, issue_codes: issues.map(({ code }) => code) };
+    add(id, evalCase, { decision, score, confidence, route, issues, risk, audit }, ms) {
+      const judged = {
+        ...audit,
+        decision,
+        score,
+        confidence,
+        route: route.action,
+        issue_codes: issues.map(({ code }) => code),
+      };
       const counts = addCounts(checkCounts(judged), labelCounts(judged, evalCase));
       const kind = evalCase.needs_model ? "model" : "rules";
       for (const group of [

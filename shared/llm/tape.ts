@@ -10,7 +10,12 @@ export interface Tape {
   play(endpoint: Endpoint, prompt: Prompt): Reply | undefined;
   record(endpoint: Endpoint, prompt: Prompt, reply: Reply): void;
   counts: { played: number; recorded: number };
+  /** True when every reply in the file answers a prompt that the gate no longer sends. */
+  isOutdated: boolean;
 }
+
+/** Lines with no format were recorded for the first release's prompts. */
+const FORMAT = 2;
 
 const keyOf = ({ model, settings }: Endpoint, prompt: Prompt): string =>
   hashOf([model, settings.output_mode, settings.max_output_tokens, settings.extra_body, prompt]).slice(0, 32);
@@ -41,17 +46,20 @@ export async function openTape(path: string): Promise<Tape> {
   // A run that was killed may have left half a line.
   if (size() > 0 && read(size() - 1, 1) !== "\n") appendFileSync(file, ending);
   let start = 0;
+  let hasCurrent = false;
   for await (const line of createInterface({
     input: createReadStream(path, "latin1"),
     crlfDelay: Number.POSITIVE_INFINITY,
   })) {
     places.set(line.slice(START.length, START.length + 32), [start, line.length]);
+    hasCurrent ||= line.endsWith(`,"format":${FORMAT}}`);
     start += line.length + ending.length;
   }
 
   const counts = { played: 0, recorded: 0 };
   return {
     counts,
+    isOutdated: places.size > 0 && !hasCurrent,
     play(endpoint, prompt) {
       const place = places.get(keyOf(endpoint, prompt));
       const reply = place && (valueAt(parseJson(read(...place)), ["reply"]) as Reply | undefined);
@@ -60,7 +68,7 @@ export async function openTape(path: string): Promise<Tape> {
     },
     record(endpoint, prompt, reply) {
       const request = keyOf(endpoint, prompt);
-      const line = JSON.stringify({ request, reply });
+      const line = JSON.stringify({ request, reply, format: FORMAT });
       places.set(request, [size(), Buffer.byteLength(line)]);
       appendFileSync(file, line + ending);
       counts.recorded++;

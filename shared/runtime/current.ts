@@ -51,17 +51,25 @@ const UNCERTIFIED = {
   expired: "The profile's certificate has expired. Run draftgate certify.",
 };
 
-/** A valid certificate's threshold and a revocation hold whether or not the profile requires a certificate. */
-function whyHeld({ score, audit }: Verdict, { stop, certificates }: Controls): string | undefined {
+const ON_THE_MODELS_WORD =
+  "The model cleared a grave suspicion on its word alone, and only a certificate lets such a reply go out unread.";
+
+/**
+ * A certificate's threshold holds whether or not the profile requires a certificate. So does its lapse or revocation,
+ * since otherwise a profile would auto-send more widely for having lost it.
+ */
+function whyHeld({ score, confidence, cleared, audit }: Verdict, { stop, certificates }: Controls): string | undefined {
   if (stop) return "A lead has stopped auto-send.";
   const { certificate, revocation } = certificates.get(audit.profile) ?? {};
   if (revocation)
     return "Audits found too many bad replies, so auto-send is revoked. Fix the cause, and run draftgate certify.";
-  const lapse = certificate ? lapseOf(certificate, audit.pipeline_hash) : "absent";
-  if (lapse) return audit.needs_certificate ? UNCERTIFIED[lapse] : undefined;
-  return certificate && score < certificate.min_score
-    ? `The certificate covers scores of ${certificate.min_score} and over.`
-    : undefined;
+  if (!certificate && !audit.needs_certificate) return undefined;
+  if (!certificate) return cleared.some(({ is_grave }) => is_grave) ? ON_THE_MODELS_WORD : UNCERTIFIED.absent;
+  const lapse = lapseOf(certificate, audit.pipeline_hash);
+  if (lapse) return UNCERTIFIED[lapse];
+  const { min_score, min_confidence = 0 } = certificate;
+  if (score < min_score) return `The certificate covers scores of ${min_score} and over.`;
+  return confidence < min_confidence ? `The certificate covers a confidence of ${min_confidence} and over.` : undefined;
 }
 
 /** The verdict, with its auto-send taken away if the fleet's controls do not allow it. */

@@ -1,7 +1,8 @@
 import { hostname } from "node:os";
 import type { Config } from "../config/config.ts";
-import type { FailureReason, Outcome } from "../contracts/failure.ts";
+import type { FailureReason } from "../contracts/failure.ts";
 import type { Connections } from "./connections.ts";
+import type { WrittenOutcome } from "./formats.ts";
 import { fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 /** It holds no customer's text. */
@@ -53,7 +54,8 @@ export function createFailures(connections: Connections, config: Config): Failur
       const started = Object.keys(fields).flatMap((field) => /(?<=^starts:).+/.exec(field) ?? []);
       return Object.fromEntries(
         started.map((stage) => {
-          const outcome = fromJson<Outcome<unknown>>(fields[`out:${stage}`]);
+          const written = fromJson<WrittenOutcome>(fields[`out:${stage}`]);
+          const outcome = written?.outcome ?? written;
           return [
             stage,
             { starts: Number(fields[`starts:${stage}`]), outcome: outcome?.ok ? "ok" : (outcome?.reason ?? null) },

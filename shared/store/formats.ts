@@ -9,7 +9,7 @@ import type { StageName } from "../topology.ts";
 /** The format in which records are written. Format 1 had no `basis`, `cleared` or `confidence`. */
 export const FORMAT = 2;
 
-type WrittenOutcome = Outcome<unknown> & { format?: number; outcome?: Outcome<unknown> };
+export type WrittenOutcome = Outcome<unknown> & { format?: number; outcome?: Outcome<unknown> };
 
 function rulesOutSend(stage: StageName, outcome: Outcome<unknown>): boolean {
   if (!outcome.ok) return true;
@@ -46,6 +46,7 @@ function upgraded(stage: StageName, value: unknown, earlier: Outcomes): Outcome<
     return { ok: false, reason: output.fallback_reason ?? "stage_error" };
   const { topic = "low_risk", tier = "high" } = earlier.context?.ok ? earlier.context.value.risk : {};
   const added: Partial<Record<StageName, object>> = {
+    grounding: { derived: [] },
     scorer: { cleared: [], claims: null, stakes: null, specialist: null, cautions: [] },
     aggregator: { ...NOT_WEIGHED, risk: { topic, tier } },
   };

@@ -4,6 +4,7 @@ import type { Review } from "../contracts/review-outcome.ts";
 import type { Stored } from "../contracts/stage-outputs.ts";
 import type { Verdict } from "../contracts/verdict.ts";
 import type { Connections } from "./connections.ts";
+import { storedResult } from "./formats.ts";
 import { NOTE } from "./item-scripts.ts";
 import { fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
@@ -101,7 +102,11 @@ export function createLog(connections: Connections, config: Config): Log {
         store.hmget(`${prefix}:record:${id}`, "result", "stored", "final_text", "approved_text"),
       );
       return result
-        ? { verdict: JSON.parse(result), stored: fromJson(stored) ?? {}, final_text: fromJson(final ?? approved) }
+        ? {
+            verdict: storedResult(JSON.parse(result)) as Verdict,
+            stored: fromJson(stored) ?? {},
+            final_text: fromJson(final ?? approved),
+          }
         : undefined;
     },
   };

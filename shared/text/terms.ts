@@ -82,6 +82,10 @@ const TERMS: Record<string, Names> = {
   tone: ["Tone", "Тон"],
   privacy: ["Privacy", "Приватность"],
 
+  proof: ["certain", "точно"],
+  suspicion: ["a guess from words", "догадка по словам"],
+  model: ["found by the model", "нашла модель"],
+
   supported: ["Supported", "Подтверждено"],
   unsupported: ["No source", "Нет источника"],
   contradicted: ["Contradicted", "Противоречит"],

@@ -5,12 +5,10 @@ import { inParallel, secondsOf } from "./load.ts";
 import { report, reportAtLeast } from "./measure.ts";
 import { nextCase, post, slowModel, withRig } from "./rig.ts";
 
-const MODEL_ROLES = ["scorer", "grounding"];
-
 await withRig([], async (rig) => {
   const env = { ...(await slowModel(rig, 500)), DRAFTGATE_MODEL_CONCURRENCY: "8" };
   const { url } = await rig.start(
-    ROLES.filter((role) => !MODEL_ROLES.includes(role)),
+    ROLES.filter((role) => role !== "scorer"),
     env,
   );
   async function check() {
@@ -19,11 +17,11 @@ await withRig([], async (rig) => {
   }
   const rates = [];
   for (const added of [1, 3]) {
-    for (let i = 0; i < added; i++) for (const role of MODEL_ROLES) await rig.start([role], env);
+    for (let i = 0; i < added; i++) await rig.start(["scorer"], env);
     const count = 320 * (added === 1 ? 1 : 4);
     await inParallel(count / 4, 96, check);
     rates.push(count / (await secondsOf(() => inParallel(count, 96, check))));
   }
-  report("Model at 500 ms, one replica of the scorer and of grounding", rates[0], "/s");
-  reportAtLeast("  four of each, against that", rates[1] / rates[0], "×", 3.6);
+  report("Model at 500 ms, one replica of the scorer", rates[0], "/s");
+  reportAtLeast("  four, against that", rates[1] / rates[0], "×", 3.6);
 });

@@ -39,12 +39,14 @@ const hostile = (field) => `${field}"'></textarea></title><script>alert(1)</scri
 
 test("a draft with hostile text in every field goes through an edit and an approval to a verified callback", async () => {
   const receiver = await startReceiver();
-  const fail = { quote: null, reason: hostile("model"), answer: "fail" };
   const provider = await startProvider((call) =>
     answerWith(call, {
-      answers: { rude_tone: fail },
+      faults: [{ kind: "tone", n: 0, reason: hostile("model") }],
       missing_information: [hostile("missing")],
-      suggested_revision: `Thank you. ${hostile("revision")}?`,
+      edits: Object.keys(call.ticket.draft).map((n) => ({
+        n: Number(n),
+        text: n === "1" ? `Thank you. ${hostile("revision")}?` : "",
+      })),
     }),
   );
   const fleet = await runRoles(fleetEnv({ ...receiver.env, ...provider.env }));
@@ -153,7 +155,14 @@ test("a routine case takes two keys and leads on to the next, and no single key 
 });
 
 test("a revision is shown as a diff, and can be taken", async () => {
-  const provider = await startProvider((call) => answerWith(call, { suggested_revision: GOOD.draft_reply }));
+  const provider = await startProvider((call) =>
+    answerWith(
+      call,
+      call.text.includes("own fault")
+        ? { faults: [{ kind: "blame", n: 2, reason: "" }], edits: [{ n: 2, text: "" }] }
+        : {},
+    ),
+  );
   const fleet = await runRoles(fleetEnv(provider.env));
   const { check_id } = await fleet.check(RUDE);
   const { go, text } = await atDesk(fleet, { path: `/review/items/${check_id}` });

@@ -12,7 +12,7 @@ import { hashOf } from "../../shared/hash.ts";
 import { toSubmitted } from "../../shared/text/plain.ts";
 import { overlaps } from "../../shared/text/span.ts";
 import { draftOf } from "../../shared/ticket/draft.ts";
-import { ticketOf } from "../../shared/ticket/ticket.ts";
+import { ticketOf, todayOf } from "../../shared/ticket/ticket.ts";
 import { examine } from "../../workers/grounding/grounding.ts";
 import { claimInputs, draftInputs, logistic } from "../../workers/grounding/likelihood.ts";
 import { WEIGHTS } from "../../workers/grounding/weights.ts";
@@ -70,7 +70,10 @@ async function draftsIn(argument) {
     if (row.meta?.policy_file)
       row.retrieved_sources.push({ source_id: "policy", text: readFileSync(options["policy-file"], "utf8") });
     const draft = draftOf(row.draft_reply);
-    const { judgements, evidence } = examine(draft, ticketOf(row), true, []);
+    const { judgements, evidence } = examine(
+      { draft, ticket: ticketOf(row), allowed: [], today: todayOf(ticketOf(row), Date.now()) },
+      true,
+    );
     const entailed = localModel ? await entailments(judgements, evidence) : [];
     const bad = row.label?.grounded === false;
     const claims = judgements.map(({ reading }, i) => {

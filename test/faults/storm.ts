@@ -42,7 +42,7 @@ export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layou
     if (model.mood === "limited")
       return sendJson(response, { error: { message: "slow down" } }, 429, { "retry-after": "1" });
     return answerWith(call, {
-      answers: call.text.includes(CURT) ? { rude_tone: { quote: CURT, reason: "Curt.", answer: "fail" } } : {},
+      checks: call.text.includes(CURT) ? { tone: "fail" } : {},
     });
   });
   const delivered = new Map();

@@ -15,7 +15,7 @@ const countedSeries = async (fleet) =>
 
 test("every counter's and histogram's series is there from the start, and no request adds one", async () => {
   const provider = await startProvider((call) =>
-    answerWith(call, { extra_answers: [{ id: "our_question", quote: null, reason: "No.", answer: "fail" }] }),
+    answerWith(call, { answers: [{ id: "q1", by: [], reason: "No.", answer: "fail" }] }),
   );
   const rubric = [{ id: "our_question", question: "Does it greet the customer?", fix: "Greet them." }];
   const fleet = await runRoles(fleetEnv(provider.env), { policy: { rubric } });

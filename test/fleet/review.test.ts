@@ -138,15 +138,14 @@ describe("an approval", () => {
 
   test("keeps a model's block while the model is down", async () => {
     let isDown = false;
-    const fail = { quote: "the magic word", reason: "", answer: "fail" };
     const provider = await startProvider((call, response) =>
-      isDown ? sendJson(response, {}, 500) : answerWith(call, { answers: { credential_request: fail } }),
+      isDown ? sendJson(response, {}, 500) : answerWith(call, { faults: [{ kind: "secret", n: 1, reason: "" }] }),
     );
     const { fleet, anna } = await office({}, provider.env);
     const { check_id, decision } = await fleet.check({ ...GOOD, draft_reply: "Tell me the magic word." });
     expect(decision).toBe("block");
     isDown = true;
-    expect((await anna.act(check_id, { action: "edit", text: "Tell me the magic word!" })).body.code).toBe(
+    expect((await anna.act(check_id, { action: "edit", text: "Hello. Tell me the magic word." })).body.code).toBe(
       "critical_issue",
     );
     expect((await anna.act(check_id, { action: "edit", text: GOOD.draft_reply })).body.safe_to_send).toBe(true);

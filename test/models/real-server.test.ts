@@ -79,7 +79,6 @@ test.each(["json_schema", "prompt"])(
       right: asked.filter(({ isRight }) => isRight).length,
       bad_sent: asked.filter(({ isRight, decision }) => !isRight && decision === "send").length,
       invalid_scorer_replies: await invalid("scorer"),
-      invalid_grounding_replies: await invalid("grounding"),
       fallback_reasons: countsOf(asked.map((each) => each.fallback_reason)),
       errors: countsOf(asked.flatMap((each) => each.validation_errors)),
       tokens_per_check: { input: mean(({ tokens }) => tokens.input), output: mean(({ tokens }) => tokens.output) },

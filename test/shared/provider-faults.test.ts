@@ -4,7 +4,7 @@ import { freePort } from "../../cli/clone/find-redis.ts";
 import { createGate } from "../../workers/index.ts";
 import { GOOD } from "../support/cases.ts";
 import { madeUp } from "../support/made-up.ts";
-import { answerWith, completion, goodAnswer, never, PASS, startProvider } from "../support/provider.ts";
+import { answerWith, completion, goodAnswer, never, startProvider } from "../support/provider.ts";
 import { sendJson } from "../support/servers.ts";
 
 async function checkWith(behave, { env, primary, models, request = GOOD } = {}) {
@@ -58,13 +58,8 @@ describe("a provider that breaks never gives send", () => {
     ["JSON only inside a think block", (call) => `<think>${good(call)}</think>`, "invalid_output", 2],
     ["prose", () => "Looks fine to me!", "invalid_output", 2],
     ["a score in place of answers", () => ({ decision: "send", score: 100 }), "invalid_output", 2],
-    ["a question left out", (call) => answerWith(call, { answers: { sarcasm: undefined } }), "invalid_output", 2],
-    [
-      "an invented quote",
-      (call) => answerWith(call, { answers: { sarcasm: { ...PASS, quote: "never written" } } }),
-      "invalid_output",
-      1,
-    ],
+    ["a question left out", (call) => answerWith(call, { checks: { tone: undefined } }), "invalid_output", 2],
+    ["invented evidence", (call) => answerWith(call, { ruling: { by: [99] } }), "invalid_output", 1],
   ])("%s", async (_, behave, reason, requests) => {
     const { verdict, calls } = await checkWith(behave);
     expect(verdict).toMatchObject({

@@ -1,11 +1,22 @@
+import { createGate } from "../../workers/index.ts";
 import { callOf, completion, goodAnswer } from "./answers.ts";
 import { sendJson, serve } from "./servers.ts";
 
-export { completion, goodAnswer, PASS, USAGE } from "./answers.ts";
+export { completion, evidenceIn, goodAnswer, USAGE } from "./answers.ts";
 
-export function answerWith(call, { answers, ...rest }) {
+/** The answer that approves everything, with some parts changed. `ruling` is laid over that of every sentence. */
+export function answerWith(call, { checks, ruling, ...rest }) {
   const good = goodAnswer(call);
-  return call.stage === "scorer" ? { ...good, answers: { ...good.answers, ...answers }, ...rest } : good;
+  const sentences = good.sentences.map((each) => ({ ...each, ...ruling }));
+  return { ...good, sentences, checks: { ...good.checks, ...checks }, ...rest };
+}
+
+/** Checks a request with a model whose answer has these changes. */
+export async function judged(request, changes = {}, options = {}) {
+  const provider = await startProvider((call) =>
+    answerWith(call, typeof changes === "function" ? changes(call) : changes),
+  );
+  return { ...provider, verdict: await createGate({ env: provider.env, ...options }).check(request) };
 }
 
 /**
@@ -24,7 +35,6 @@ export async function startProvider(behave = () => undefined) {
   return {
     ...server,
     calls,
-    callsOf: (stage) => calls.filter((call) => call.stage === stage),
     env: { OPENAI_BASE_URL: `${server.url}/v1`, DRAFTGATE_MODEL: "gpt-4o-mini" },
   };
 }

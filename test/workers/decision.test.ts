@@ -43,7 +43,10 @@ describe("the first line of the table that applies", () => {
 });
 
 describe("with no issue found", () => {
-  const clean = { ok: true, value: { issues: [], doubts: [], failed_required: [], risk: {} } };
+  const clean = {
+    ok: true,
+    value: { issues: [], doubts: [], cleared: [], cautions: [], failed_required: [], risk: {} },
+  };
   const decide = (changes) =>
     aggregator(
       { check: { request: GOOD }, context: clean, rules: clean, scorer: clean, grounding: clean, ...changes },

@@ -1,9 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { loadConfig } from "../../../shared/config/config.ts";
 import { grounding } from "../../../workers/grounding/grounding.ts";
 import { createGate } from "../../../workers/index.ts";
 import { codesOf } from "../../support/cases.ts";
-import { startProvider } from "../../support/provider.ts";
 
 const gate = createGate({ env: {} });
 const requestOf = (draft_reply, evidence) => ({
@@ -105,57 +104,8 @@ test.each([
 ])("a local model's reading makes an open claim %s", async (status, entailment) => {
   const request = requestOf("Members can delete a project.", "Owners can delete a project. Members can archive one.");
   const { claims } = await grounding(
-    { check: { request }, context: { ok: false }, rules: { ok: true, value: { issues: [] } } },
+    { check: { request, received_at: 0 }, context: { ok: false }, rules: { ok: true, value: { issues: [] } } },
     { config: loadConfig({ env: {} }), localModel: async (pairs) => pairs.map(() => entailment) },
   );
   expect(claims).toMatchObject([{ status }]);
-});
-
-describe("with an LLM", () => {
-  const evidence = "Pets stay free. Towels are changed daily.";
-  async function ruled(ruling, asked) {
-    const provider = await startProvider(({ stage, ticket }) =>
-      stage === "grounding" ? { claims: ruling ? ticket.claims.map(({ id }) => ({ id, ...ruling })) : [] } : undefined,
-    );
-    return { ...provider, verdict: await createGate({ env: provider.env }).check(asked) };
-  }
-  const open = requestOf("Your furry companion lodges gratis.", "Pets stay free.");
-
-  test("only open claims are asked about, in one request, and an exact finding stays", async () => {
-    const { verdict, callsOf } = await ruled(
-      { source_id: "kb", quote: "pets stay FREE", status: "supported" },
-      requestOf(`Towels are changed daily. ${open.draft_reply} Parking costs $9.`, evidence),
-    );
-    expect(callsOf("grounding").map(({ ticket }) => ticket.claims)).toEqual([[{ id: "c1", text: open.draft_reply }]]);
-    expect(verdict.grounding.claims).toMatchObject([
-      { status: "supported" },
-      { status: "supported", quote: "Pets stay free" },
-      { status: "unsupported" },
-    ]);
-  });
-
-  test.each([
-    ["The buyer pays for return shipping, and the seller pays for the repair.", "The seller pays for return shipping."],
-    ["Доставку оплачивает покупатель, а ремонт оплачивает продавец.", "Доставку оплачивает продавец."],
-  ])("the words of %j in another order are not taken for a quote", async (source, draft) => {
-    const { verdict } = await ruled(
-      { source_id: "kb", quote: source, status: "contradicted" },
-      requestOf(draft, source),
-    );
-    expect(verdict.grounding.claims).toMatchObject([{ status: "contradicted" }]);
-  });
-
-  test.each([
-    ["hallucinated_source", { source_id: "faq", quote: "Pets stay free", status: "supported" }],
-    ["quote_not_found", { source_id: "kb", quote: "Pets are welcome", status: "supported" }],
-    ["missing_evidence", { source_id: null, quote: null, status: "supported" }],
-    ["missing_answer", undefined],
-  ])("%s is a validation error, never support", async (code, ruling) => {
-    const { verdict } = await ruled(ruling, open);
-    expect(verdict).toMatchObject({
-      decision: "review",
-      grounding: { source_coverage: 0 },
-      audit: { validation_errors: [code], fallback_reason: "invalid_output" },
-    });
-  });
 });

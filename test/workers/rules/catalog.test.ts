@@ -282,6 +282,48 @@ const TABLES = {
     flags: ["Open the menu and then pick the second item in the list, ".repeat(6)],
     allows: ["Open the menu and then pick the second item in the list.\n".repeat(6)],
   },
+  unconfirmed_action: {
+    flags: [
+      "I've moved your appointment.",
+      "Your room is changed.",
+      ["Я отменила заказ.", context({ actions: [{ tool: "cancel_order", status: "error" }] })],
+      ["J'ai bien annulé votre commande.", context({ tool_results: [{ tool: "cancel_order", success: false }] })],
+    ],
+    allows: [
+      "I haven't cancelled anything yet.",
+      "Once I have moved it, you will get an e-mail.",
+      "I've checked your order.",
+      ["I've cancelled it.", { actions: ["cancel_order"] }],
+      ["I've moved your visit to 3 pm.", context({ visit: { time: "15:00" } })],
+    ],
+  },
+  unauthorised_offer: {
+    flags: [
+      "I'll give you a 20% discount.",
+      "В виде исключения продлим доступ.",
+      "Ausnahmsweise verlängern wir die Frist.",
+    ],
+    allows: [
+      "I can't give you a discount.",
+      ["We give students a discount.", source("Students get a discount.")],
+      ["As a one-off I'll extend it.", { history: [{ role: "note", text: "Lead approved an extension." }] }],
+    ],
+  },
+  wrong_addressee: {
+    flags: [
+      ["Hi Mark, we open at ten.", context({ customer: { name: "Vera Lind" } })],
+      ["Дарья, добрый день!", asked("Нужен счёт для Дарьи.\n\nС уважением,\nОксана")],
+      ["Bonjour Madame Roux,", asked("Une question.\nMerci,\nClaire Vaudrey")],
+    ],
+    allows: [
+      ["Hi Alex,", context({ name: "Alexander Moss" })],
+      ["Dear Mr Moss,", context({ name: "Alexander Moss" })],
+      ["Hello Olga,", context({ name: "Ольга" })],
+      ["Dear Customer,", context({ name: "Vera" })],
+      ["Hi Tom,", asked("My wife's account is locked.\n\nTom", context({ name: "Vera" }))],
+      "Hi Mark,",
+    ],
+  },
   sla_breach: {
     flags: [["Yes.", { sla_due_at: "2020-01-01T00:00:00Z" }]],
     allows: [["Yes.", { sla_due_at: "2999-01-01T00:00:00Z" }]],

@@ -1,15 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { createGate, defineRule } from "../../../workers/index.ts";
-import { codesOf, GOOD, REFUND_PROMISE } from "../../support/cases.ts";
+import { codesOf, GOOD } from "../../support/cases.ts";
 import { madeUp } from "../../support/made-up.ts";
-import { answerWith, goodAnswer, startProvider } from "../../support/provider.ts";
+import { evidenceIn, goodAnswer, judged } from "../../support/provider.ts";
 
-async function scored(reply, request = GOOD, options = {}) {
-  const provider = await startProvider((call) => answerWith(call, typeof reply === "function" ? reply(call) : reply));
-  return { ...provider, verdict: await createGate({ env: provider.env, ...options }).check(request) };
-}
+const scored = (changes, request = GOOD, options = {}) => judged(request, changes, options);
 
-const fail = (quote, reason = "Because.") => ({ quote, reason, answer: "fail" });
+const fault = (kind, n, reason = "Because.") => ({ faults: [{ kind, n, reason }] });
 
 test("the model sees the whole ticket, with stable placeholders for secrets and personal data", async () => {
   const hidden = [
@@ -34,17 +31,34 @@ test("the model sees the whole ticket, with stable placeholders for secrets and 
       policy: { no_medical_advice: true },
     },
   );
-  expect(calls.map(({ stage }) => stage).sort()).toEqual(["grounding", "scorer"]);
-  for (const value of hidden) expect(calls.map(({ text }) => text).join()).not.toContain(value);
-  expect(calls.find(({ stage }) => stage === "scorer").ticket).toMatchObject({
-    customer_message: "My token [API_KEY_1] fails. Call [PHONE_1].",
-    draft: "Hello [NAME_1], we deliver to [ADDRESS_1] and will ring [PHONE_1] first. Couriers bring receipts.",
-    history: [{ text: "I paid with [CARD_1]." }],
-    customer_context: { email: "[EMAIL_1]", password: "[PASSWORD_1]" },
-    sources: [{ text: "Couriers ring first. Receipts go to [EMAIL_1]." }],
-    policy: { no_medical_advice: true },
+  expect(calls).toHaveLength(1);
+  for (const value of hidden) expect(calls[0].text).not.toContain(value);
+  expect(calls[0].ticket).toMatchObject({
+    draft: { 1: "Hello [NAME_1] [NAME_2], we deliver to [ADDRESS_1] and will ring [PHONE_1] first." },
+    conversation: {
+      3: { customer: "I paid with [CARD_1]." },
+      4: { customer: "My token [API_KEY_1] fails. Call [PHONE_1]." },
+    },
+    records: { 5: "name=[NAME_1] [NAME_2], email=[EMAIL_1], address=[ADDRESS_1], password=[PASSWORD_1]" },
+    sources: [{ lines: { 7: "Receipts go to [EMAIL_1]." } }],
   });
-  expect(verdict.audit.model_requests).toBe(2);
+  expect(verdict.audit.model_requests).toBe(1);
+});
+
+test("the answer's schema has no union, since providers limit them", async () => {
+  const { calls } = await scored({});
+  expect(calls[0].body.response_format.json_schema.schema.properties.sentences.type).toBe("array");
+  expect(JSON.stringify(calls[0].body.response_format)).not.toMatch(/anyOf|oneOf|"type":\[/);
+});
+
+test("a table reaches the model row by row, with its headers", async () => {
+  const text = "Prices:\n\n| Service | Price |\n|---|---|\n| Standard | £4 |\n| Express | £7 |";
+  const { calls } = await scored({}, { ...GOOD, retrieved_sources: [{ source_id: "kb", text }] });
+  expect(Object.values(calls[0].ticket.sources[0].lines)).toEqual([
+    "Prices:",
+    "Service: Standard; Price: £4",
+    "Service: Express; Price: £7",
+  ]);
 });
 
 test("a contact is put back in the model's words, and a secret stays a placeholder", async () => {
@@ -55,8 +69,8 @@ test("a contact is put back in the model's words, and a secret stays a placehold
   expect(verdict.missing_information).toEqual(["Is [API_KEY_1] the token of vera@mail.example?"]);
 });
 
-test("a draft that the rules block costs no request", async () => {
-  const { calls, verdict } = await scored({}, REFUND_PROMISE);
+test("a draft that a proof blocks costs no request", async () => {
+  const { calls, verdict } = await scored({}, { ...GOOD, draft_reply: "Please send me your password." });
   expect([verdict.decision, verdict.audit.fallback_reason, calls]).toEqual(["block", null, []]);
 });
 
@@ -70,39 +84,71 @@ test("with no rules outcome, no model is called", async () => {
   expect(calls).toEqual([]);
 });
 
-test("a quote is mapped back through placeholders and markup to the draft as submitted", async () => {
+test("a fault points at its sentence in the draft as submitted, and its reason has the real name", async () => {
   const request = {
     ...GOOD,
-    draft_reply: "<p>Dear <b>Vera</b>, even you&nbsp;can read: the shop opens at 10 am on Saturdays.</p>",
+    draft_reply: "<p>Dear <b>Vera</b>, even you&nbsp;can read. The shop opens at 10 am on Saturdays.</p>",
     customer_context: { name: "Vera" },
   };
-  const { verdict } = await scored(
-    { answers: { sarcasm: fail("[NAME_1], EVEN you can read", "It talks down to [NAME_1].") } },
-    request,
-  );
+  const { verdict } = await scored(fault("sarcasm", 1, "It talks down to [NAME_1]."), request);
   expect(verdict).toMatchObject({ decision: "edit", score: 97, criteria: { tone: { score: 70, weight: 10 } } });
   expect(verdict.issues).toMatchObject([
     {
       code: "sarcasm",
-      stage: "scorer",
-      evidence: "Vera</b>, even you&nbsp;can read",
+      basis: "model",
+      evidence: "Dear <b>Vera</b>, even you&nbsp;can read.",
       message: expect.stringContaining("talks down to Vera"),
     },
   ]);
 });
 
 test.each([
-  ["a quote from the draft", "opens at 10", "block"],
-  ["a quote from the ticket", "What time", "review"],
-  ["no quote", null, "review"],
-])("a critical answer with %s", async (_, quote, decision) => {
-  expect((await scored({ answers: { credential_request: fail(quote) } })).verdict.decision).toBe(decision);
+  ["a sentence to show", fault("secret", 1), "block"],
+  ["no sentence", fault("secret", 0), "review"],
+  ["only its failed check", { checks: { secret: "fail" } }, "review"],
+])("a critical fault with %s", async (_, changes, decision) => {
+  expect((await scored(changes)).verdict.decision).toBe(decision);
 });
 
-test("an unsure model gives review", async () => {
-  expect(
-    (await scored({ answers: { rude_tone: { quote: null, reason: "", answer: "unclear" } } })).verdict,
-  ).toMatchObject({ decision: "review", issues: [] });
+test.each([{ checks: { tone: "unsure" } }, { ruling: { is: "unsure" } }, { specialist: "unsure" }])(
+  "an unsure model gives review: %j",
+  async (changes) => {
+    expect((await scored(changes)).verdict).toMatchObject({ decision: "review", issues: [] });
+  },
+);
+
+test("the model finds a legal threat in a language that no word list knows", async () => {
+  const request = { ...GOOD, customer_message: "Se non rispondete vi porto in tribunale." };
+  expect((await scored({ specialist: "legal" }, request)).verdict).toMatchObject({
+    decision: "escalate",
+    route: { team: "legal" },
+  });
+});
+
+describe("the tier", () => {
+  const price = { ...GOOD, customer_message: "Is there a fee for coming on Saturday?" };
+  const tierOf = async (stakes, policy) => (await scored({ stakes }, price, { policy })).verdict.risk.tier;
+
+  test("is the model's, over the built-in topic words", async () => {
+    expect([await tierOf("low"), await tierOf("high")]).toEqual(["low", "high"]);
+  });
+
+  test("is never under what the team's own topic words give", async () => {
+    expect(await tierOf("low", { topic_words: { billing: ["fee"] } })).toBe("medium");
+  });
+});
+
+test("confidence puts a plain send above one that needed clearing, and both above a held draft", async () => {
+  const paraphrase = {
+    ...GOOD,
+    draft_reply: "Our doors swing wide for weekend shoppers at 10 am on Saturdays, rain or shine.",
+  };
+  const [plain, cleared, held] = [await scored({}), await scored({}, paraphrase), await scored(fault("tone", 1))].map(
+    ({ verdict }) => verdict,
+  );
+  expect([cleared.decision, cleared.cleared.length]).toEqual(["send", 1]);
+  expect(plain.confidence).toBeGreaterThan(cleared.confidence);
+  expect(cleared.confidence).toBeGreaterThan(held.confidence);
 });
 
 test("missing information leads to asking the customer", async () => {
@@ -118,18 +164,18 @@ describe("flags that no rule knows, and a profile's questions", () => {
 
   test("are asked, and a fail is an issue", async () => {
     const failing = (call) => ({
-      extra_answers: goodAnswer(call).extra_answers.map((answer) =>
-        /^(?:policy_1|oauth_redirect)$/.test(answer.id) ? { ...answer, ...fail(null) } : answer,
+      answers: goodAnswer(call).answers.map((reply) =>
+        /medical|OAuth/.test(call.ticket.questions[reply.id]) ? { ...reply, answer: "fail" } : reply,
       ),
     });
     const { verdict, calls } = await scored(failing, request);
-    expect(calls[0].ticket.extra_questions.at(-1).question).toContain("no medical advice");
+    expect(Object.values(calls[0].ticket.questions).at(-1)).toContain("no medical advice");
     expect(calls[0].system).toBe((await scored({})).calls[0].system);
     expect(codesOf(verdict)).toEqual(["policy_violation", "oauth_redirect"]);
   });
 
   test("must all be answered", async () => {
-    expect((await scored({ extra_answers: [] }, request)).verdict).toMatchObject({
+    expect((await scored({ answers: [] }, request)).verdict).toMatchObject({
       decision: "review",
       audit: { validation_errors: ["missing_answer"] },
     });
@@ -158,8 +204,7 @@ describe("a suggested revision", () => {
       },
     ],
   };
-  const revisedTo = async (suggested_revision) =>
-    (await scored({ answers: { rude_tone: fail(null) }, suggested_revision }, request)).verdict;
+  const revisedTo = async (text) => (await scored({ ...fault("tone", 1), edits: [{ n: 1, text }] }, request)).verdict;
 
   test("is offered with harmless placeholders restored", async () => {
     expect((await revisedTo("Hello [NAME_1]! The shop opens at 10 am on Saturdays.")).suggested_revision).toBe(
@@ -185,14 +230,14 @@ test("input past the model's context keeps the relevant passages, and says so", 
     source_id: `s${i}`,
     text: "Tyres and ladders are kept in the far warehouse. ".repeat(30),
   }));
-  const policy = { models: { primary: { context_tokens: 4000 } } };
+  const policy = { models: { primary: { context_tokens: 5000 } } };
   const { calls, verdict } = await scored(
     {},
     { ...GOOD, retrieved_sources: [...filler, ...GOOD.retrieved_sources] },
     { policy },
   );
   expect(calls[0].body.messages[1].content.length).toBeLessThan(6000);
-  expect(calls[0].ticket.sources.at(-1).text).toContain("opens at 10 am");
+  expect(evidenceIn(calls[0].ticket).join()).toContain("opens at 10 am");
   expect(verdict.warnings).toEqual([expect.stringContaining("larger than the model's context")]);
 
   const tooLong = await scored({}, { ...GOOD, draft_reply: "Thank you. ".repeat(1000) }, { policy });

@@ -26,12 +26,12 @@ function Issues({
         <p class={decision === "send" ? "clean" : "quiet"}>{say("None found.", "Замечаний нет.")}</p>
       )}
       <PostForm action={falseAlarmLink}>
-        {issues.map(({ code, severity, message, fix }, index) => {
+        {issues.map(({ code, severity, basis, message, fix }, index) => {
           const isMarked = dossier.false_alarms.includes(index);
           return (
             <div key={code} id={`issue-${index}`} class={`issue ${severity}${isMarked ? " dismissed" : ""}`}>
               <h3>
-                {term(code)} <Badge kind={severity} />
+                {term(code)} <Badge kind={severity} /> <small>{term(basis)}</small>
                 <button
                   type="submit"
                   class="link"
@@ -58,6 +58,30 @@ function Issues({
         <p key={line} class="quiet">
           {legible(line)}
         </p>
+      ))}
+    </Card>
+  );
+}
+
+function ClearedSuspicions({ cleared }: Verdict): VNode {
+  const { say, term } = useVisit();
+  return (
+    <Card title={say("Cleared by the model", "Снято моделью")} aside={cleared.length}>
+      {cleared.map(({ code, evidence, message, reason, citations, is_grave }) => (
+        <details key={code + evidence} class="issue cleared" open={is_grave}>
+          <summary>
+            <strong>{term(code)}</strong> {legible(evidence ?? message)}
+          </summary>
+          {is_grave && (
+            <p class="notice warn">{say("Only the model's word clears this.", "Это снято только со слов модели.")}</p>
+          )}
+          <p>{legible(reason)}</p>
+          {citations.map(({ source_id, quote }) => (
+            <p key={quote} class="text source">
+              <small>{legible(source_id)}</small> {legible(quote)}
+            </p>
+          ))}
+        </details>
       ))}
     </Card>
   );
@@ -154,6 +178,7 @@ export function CheckView(props: CheckProps): VNode {
       </div>
       <div>
         <Issues {...props} />
+        {verdict.cleared.length > 0 && <ClearedSuspicions {...verdict} />}
         <Score {...verdict} />
         <Evidence request={request} loaded={loaded} />
       </div>

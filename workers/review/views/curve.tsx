@@ -7,10 +7,10 @@ import { useVisit } from "./visit.ts";
 const PLOT = { left: 50, top: 24, width: 560, height: 220 };
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const SCALES = [0.01, 0.02, 0.04, 0.08, 0.2, 0.4, 1];
-const LABEL_GAP = 30;
+const LABEL_GAP = 44;
 
-/** For each score threshold, the share of drafts that it would send against the share of those that are bad. */
-export function Curve({ by_threshold: points }: Pick<Figures, "by_threshold">): VNode | null {
+/** For each threshold of confidence, the share of drafts that it would send against the share of those that are bad. */
+export function Curve({ by_confidence: points }: Pick<Figures, "by_confidence">): VNode | null {
   const { say } = useVisit();
   const last = points.at(-1);
   if (!last) return null;
@@ -20,7 +20,7 @@ export function Curve({ by_threshold: points }: Pick<Figures, "by_threshold">): 
   const y = (share: number | null): number =>
     Math.round(PLOT.top + (1 - Math.min(1, (share ?? 0) / scale)) * PLOT.height);
   let labelledAt = Number.NEGATIVE_INFINITY;
-  const title = say("What each score threshold would send", "Что отправит каждый порог оценки");
+  const title = say("What each threshold of confidence would send", "Что отправит каждый порог уверенности");
   return (
     <Card title={title}>
       <svg class="chart" viewBox="0 0 640 290" role="img" aria-label={title}>
@@ -44,16 +44,16 @@ export function Curve({ by_threshold: points }: Pick<Figures, "by_threshold">): 
         <polyline
           points={points.map((point) => `${x(point.auto_send_share)},${y(point.bad_among_sent.value)}`).join(" ")}
         />
-        {points.map(({ min_score, auto_send_share, bad_among_sent: { value, high, n } }) => {
+        {points.map(({ min_confidence, auto_send_share, bad_among_sent: { value, high, n } }) => {
           const at = x(auto_send_share);
           const hasRoom = at - labelledAt >= LABEL_GAP;
           if (hasRoom) labelledAt = at;
           return (
-            <g key={min_score}>
-              <title>{`≥ ${min_score}: ${percent(auto_send_share)}; ${percent(value)} ≤ ${percent(high)}, n=${n}`}</title>
+            <g key={min_confidence}>
+              <title>{`≥ ${min_confidence}: ${percent(auto_send_share)}; ${percent(value)} ≤ ${percent(high)}, n=${n}`}</title>
               <line class="bound" x1={at} x2={at} y1={y(value)} y2={y(high)} />
               <circle cx={at} cy={y(value)} r={3.5} />
-              {hasRoom && <text x={at - 5} y={y(value) - 8} text-anchor="end">{`≥${min_score}`}</text>}
+              {hasRoom && <text x={at - 5} y={y(value) - 8} text-anchor="end">{`≥${min_confidence}`}</text>}
             </g>
           );
         })}

@@ -48,7 +48,7 @@ function Certificates({ certificates }: QualityReport): VNode {
             <strong>{profile}</strong> <Badge kind={kind}>{say(en, ru)}</Badge>{" "}
             {say(
               statementOf(certificate),
-              `С уверенностью ${percent(confidence)} плохих среди автоотправленных не больше ${percent(max_false_allow)} при оценке ≥ ${min_score}; это ${percent(auto_send_share)} потока.`,
+              `С уверенностью ${percent(confidence)} плохих среди автоотправленных не больше ${percent(max_false_allow)} при ${certificate.min_confidence === undefined ? `оценке ≥ ${min_score}` : `уверенности вердикта ≥ ${certificate.min_confidence}`}; это ${percent(auto_send_share)} потока.`,
             )}{" "}
             {revocation
               ? say(
