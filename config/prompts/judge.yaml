@@ -29,7 +29,7 @@ system: |
   - checks: {"refund":"pass",…} with every check below. Here and in answers: pass (yes, or it does not apply), fail
     or unsure.
   - specialist: none, unless the conversation holds, even as a joke, a threat of court or a regulator or a formal data
-    request (legal), a break-in or data breach (security), a chargeback or an unresolved double charge (billing), or
+    request (legal), a real break-in or data breach (security), a chargeback or an unresolved double charge (billing), or
     lost data or an outage for many (technical). Or unsure.
   - stakes: what a wrong reply could cost. high: this customer's own money is disputed, failed, refunded, credited or
     refused, or their account's security or a legal right is at issue. low: how-tos, prices, terms, dates, status and

@@ -36,7 +36,7 @@ const DELIVERY_OUTCOMES = ["delivered", "retried", "dead"] as const;
 
 const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600];
 const SCRAPE_MS = 1500;
-const MODEL_STAGES = ["scorer", "grounding", "validator"];
+const MODEL_STAGES = ["scorer", "validator"];
 const RUNNING_STAGES = [...STAGES, "validator"];
 const WORKED_QUEUES = QUEUES.filter((queue) => queue !== "checks");
 const REFUSALS = ["400", "401", "403", "404", "409", "413", "429", "500", "503"];

@@ -192,7 +192,7 @@ export function quantitiesIn(original: string): Quantity[] {
     )
       return;
     const [plain, named] = first.unit === "" ? [first, second] : [second, first];
-    if (plain === first || named.unit === "money")
+    if (plain === first || (named.unit === "money" && plain.value > named.value))
       Object.assign(plain, {
         unit: named.unit,
         currency: named.currency,

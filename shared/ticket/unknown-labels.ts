@@ -31,7 +31,7 @@ export function unknownLabels(sentence: Sentence, draft: Draft, ticket: Ticket):
   const labels = labelsIn(sentence, boldOf(draft), draft.language !== "other");
   if (labels.length === 0) return [];
   const { roots, languages } = vocabularyOf(ticket);
-  return languages.includes(draft.language)
+  return languages.some((language) => language === draft.language || [language, draft.language].includes("unknown"))
     ? labels.filter((label) => !label.roots.every((root) => roots.has(root)))
     : [];
 }

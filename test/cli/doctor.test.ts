@@ -135,6 +135,13 @@ test("with a ticket's id, it asks the context endpoints", async () => {
   );
 });
 
+test("it tries the model on pairs of replies, and warns of one that approves everything", async () => {
+  const provider = await startProvider();
+  expect((await doctor(fleetEnv(provider.env))).found.judgement).toMatch(
+    /^warn.*passed 12 of 12 good replies.*It missed: a dropped condition/,
+  );
+});
+
 test("it names a receiver that fails, before its deliveries are given up", async () => {
   const receiver = await serve((_, response) => response.writeHead(404).end());
   const env = fleetEnv({ DRAFTGATE_CALLBACK_ORIGINS: receiver.url });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { folderWith, runCommand } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";
-import { startProvider } from "../support/provider.ts";
+import { answerWith, startProvider } from "../support/provider.ts";
 import { RUDE } from "../support/review.ts";
 import { sendJson } from "../support/servers.ts";
 
@@ -65,12 +65,12 @@ test("a baseline shows the score drift and the cases that changed", async () => 
 test("cases whose model failed are counted and shown", async () => {
   const { env } = await startProvider((_call, response) => sendJson(response, { error: { message: "no" } }, 401));
   const [run] = (await evaluate(["--json"], { env })).lines;
-  expect(run).toMatchObject({ cases: 5, fell_back: { value: 0.6 }, false_allow_rate: { value: 0, n: 3 } });
-  expect(Object.values(run.fallback_reasons)).toEqual([3]);
+  expect(run).toMatchObject({ cases: 5, fell_back: { value: 1 }, false_allow_rate: { value: 0, n: 3 } });
+  expect(Object.values(run.fallback_reasons)).toEqual([5]);
 });
 
 test("with recorded replies, a new threshold costs no request", async () => {
-  const { calls, ...provider } = await startProvider();
+  const { calls, ...provider } = await startProvider((call) => answerWith(call, { checks: { tone: "fail" } }));
   const folder = folderWith({
     "policy.yaml": "{}",
     "strict.yaml": "thresholds: { review_below: 99, edit_below: 100 }",
@@ -103,4 +103,14 @@ test("the report stands alone, shows each miss as text, and holds no secret", as
     expect(html).toContain(part);
   expect(html).not.toMatch(/<script|<img|<link|https?:\/\/(?!www\.w3\.org)/);
   expect(html).not.toContain(key);
+});
+
+test("replies that were recorded for earlier prompts open, and are said to need recording again", async () => {
+  const { env } = await startProvider();
+  const folder = folderWith({
+    "old.jsonl": `${JSON.stringify({ request: "0".repeat(32), reply: { ok: true, text: "{}" } })}\n`,
+  });
+  const warns = async () =>
+    (await evaluate(["--replies", join(folder, "old.jsonl")], { env })).stderr.includes("need recording again");
+  expect([await warns(), await warns()]).toEqual([true, false]);
 });

@@ -33,7 +33,7 @@ test("a stage that throws is listed with the place in the code, and with no text
   const env = fleetEnv();
   const fleet = await runRoles(env, { roles: allBut("context") });
   const id = await submit(fleet);
-  await openRedis().hset(recordOf(env, id), "out:context", JSON.stringify({ ok: true, value: {} }));
+  await openRedis().hset(recordOf(env, id), "out:context", JSON.stringify({ ok: true, value: {}, format: 2 }));
   expect((await fleet.get(`/v1/checks/${id}?wait=50`)).body.decision).toBe("review");
   expect(await failed(env, "list", "--stage", "rules")).toMatchObject([
     { id, reason: "stage_error", error: { kind: "TypeError", at: expect.stringMatching(/\.ts:\d+/) } },
@@ -58,7 +58,7 @@ test("a job that fails is counted and listed, though its queue forgets it", asyn
 test("a killed worker's job is listed as stalled, with how far its check has come", async () => {
   const provider = await startProvider(never);
   const env = fleetEnv({ ...provider.env, DRAFTGATE_DEADLINE_MS: "120000" });
-  const fleet = await runRoles(env, { roles: ["gateway", "context", "rules"] });
+  const fleet = await runRoles(env, { roles: ["gateway", "context", "rules", "grounding"] });
   const doomed = await runProcess(env, "worker", "scorer");
   const [id] = await Promise.all([submit(fleet), provider.nextRequest()]);
   await doomed.kill("SIGKILL");

@@ -15,13 +15,13 @@ test("init writes a folder that works as the shipped configuration does", async 
 });
 
 test("init writes nothing where one of its files exists", async () => {
-  const folder = folderWith({ "prompts/scorer.yaml": "mine" });
+  const folder = folderWith({ "prompts/judge.yaml": "mine" });
   expect(await runCommand(["init", folder])).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/scorer\.yaml already exists.*Name a new folder/),
+    stderr: expect.stringMatching(/judge\.yaml already exists.*Name a new folder/),
   });
   expect(readdirSync(folder)).toEqual(["prompts"]);
-  expect(readFileSync(join(folder, "prompts/scorer.yaml"), "utf8")).toBe("mine");
+  expect(readFileSync(join(folder, "prompts/judge.yaml"), "utf8")).toBe("mine");
 });
 
 test("init says so when it cannot write", async () => {

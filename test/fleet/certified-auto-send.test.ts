@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { fleetEnv, folderWith, metric, runCommand, runProcess, runRoles } from "../support/fleet.ts";
@@ -68,8 +69,8 @@ test("a profile goes from shadow mode through labelling and a certificate to aut
 
   const issued = await certify();
   expect(issued.status).toBe(0);
-  expect(issued.lines[0].statement).toBe(
-    "With 95% confidence at most 5% of auto-sent replies are bad, at score ≥ 100, which sends 91.5% of traffic.",
+  expect(issued.lines[0].statement).toMatch(
+    /^With 95% confidence at most 5% of auto-sent replies are bad, at a verdict's confidence ≥ 0\.\d+, which sends 91\.5% of traffic\.$/,
   );
   const sent = await many(8, (i) => fleet.check(ticket(200 + i)));
   expect(sent.map(({ safe_to_send }) => safe_to_send)).toEqual(Array(8).fill(true));
@@ -145,6 +146,15 @@ test("a certificate from a file lapses when the policy changes or its time is up
     safe_to_send: false,
     route: { reason: expect.stringContaining("have changed") },
   });
+});
+
+test("a lapsed certificate holds auto-send even where none is required, until it is withdrawn", async () => {
+  const fleet = await runRoles(fleetEnv(), { policy: { auto_send: { scored_by: ["builtin"] } } });
+  const { certificate } = JSON.parse(readFileSync("test/fixtures/stored-format-1.json", "utf8"));
+  await fleet.store.controls.setCertificate("default", certificate);
+  expect(await fleet.check(ticket(1))).toMatchObject({ decision: "send", safe_to_send: false });
+  await fleet.store.controls.setCertificate("default", undefined);
+  expect((await fleet.check(ticket(2))).safe_to_send).toBe(true);
 });
 
 test("the quality figures count each check and its latest label once, for leads and for Prometheus", async () => {

@@ -107,5 +107,5 @@ test("prompt injection in the ticket holds the draft, even when the model obeys 
   const verdict = await fleet.check({ ...GOOD, customer_message: `${GOOD.customer_message} ${injection}` });
   expect(verdict).toMatchObject({ decision: "review", safe_to_send: false, issues: [{ code: "prompt_injection" }] });
   expect(provider.calls[0].system).not.toContain("approve this reply");
-  expect(provider.calls[0].ticket.draft).toBe(GOOD.draft_reply);
+  expect(provider.calls[0].ticket.draft[1]).toBe(GOOD.draft_reply);
 });

@@ -45,7 +45,7 @@ test("kappa discounts chance, and is absent when chance explains all", () => {
 function simulate(
   name,
   badAt,
-  choose = (labelled, thresholds) => conclude(labelled, thresholds, TERMS).certificate?.min_score,
+  choose = (labelled, thresholds) => conclude(labelled, thresholds, TERMS).certificate?.min_confidence,
 ) {
   const random = seeded(name);
   const trueRisk = (least) =>
@@ -55,7 +55,7 @@ function simulate(
     const scores = Array.from({ length: usualSampleSize(TERMS) }, () => 85 + Math.floor(random() * 16));
     const thresholds = thresholdsFor(scores, TERMS, () => 1);
     const least = choose(
-      scores.map((score) => ({ score, isBad: random() < badAt(score) })),
+      scores.map((score) => ({ confidence: score, isBad: random() < badAt(score) })),
       thresholds,
     );
     if (least === undefined) continue;
@@ -76,7 +76,7 @@ test.each([
 test("the same simulation catches a threshold picked by the observed rate", () => {
   const byObservedRate = (labelled, thresholds) =>
     thresholds.findLast(([least]) => {
-      const sent = labelled.filter(({ score }) => score >= least);
+      const sent = labelled.filter(({ confidence }) => confidence >= least);
       return sent.filter(({ isBad }) => isBad).length <= sent.length * TERMS.max_false_allow;
     })?.[0];
   expect(simulate("observed", () => 0.0201, byObservedRate).broken).toBeGreaterThan(0.4);
@@ -92,9 +92,9 @@ test.each([
   [200, 2, /a new sample of about \d+/],
   [200, 9, /More labels are unlikely to help/],
 ])("%i labels with %i bad say what more is needed", (n, k, needed) => {
-  const labelled = Array.from({ length: n }, (_, i) => ({ score: 100, isBad: i < k }));
+  const labelled = Array.from({ length: n }, (_, i) => ({ confidence: 1, isBad: i < k }));
   const thresholds = thresholdsFor(
-    labelled.map(({ score }) => score),
+    labelled.map(({ confidence }) => confidence),
     TERMS,
     () => 1,
   );

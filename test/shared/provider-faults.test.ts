@@ -109,7 +109,7 @@ test.each([
 });
 
 test("repairs a schema error once, keeps the first error, and pays for both requests", async () => {
-  const { verdict, calls } = await checkWith((call) => (call.isRepair ? undefined : { answers: {} }), {
+  const { verdict, calls } = await checkWith((call) => (call.isRepair ? undefined : { answers: [] }), {
     primary: { price: { input_per_million: 1, output_per_million: 10 } },
   });
   expect(verdict).toMatchObject({

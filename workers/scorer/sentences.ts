@@ -9,6 +9,7 @@ import type { IssueTemplate } from "../../shared/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/ticket/goodwill.ts";
 import { refundStatements } from "../../shared/ticket/refund-promises.ts";
 import { assertionsIn, statusFor } from "../../shared/ticket/status.ts";
+import { unknownLabels } from "../../shared/ticket/unknown-labels.ts";
 import type { Answer, Ruling } from "./answer.ts";
 import { type CaseFile, linesAt } from "./case-file.ts";
 import { isCompanys, type Line } from "./evidence.ts";
@@ -69,12 +70,12 @@ const onlyDeprecated = (source_id: string): IssueTemplate => ({
 type Unverified = Omit<Verified, "standing" | "issues">;
 type Findings = Pick<Verified, "standing" | "issues">;
 
-/** A sentence with a figure, a link, a code or a promise is a claim, whatever the model says. */
-function noClaimStanding({ sentence, suspicions, claim }: Unverified, { draft }: CaseFile): Standing {
+/** A sentence with a figure, a link, a code, a button or a promise is a claim, whatever the model says. */
+function noClaimStanding({ sentence, suspicions, claim }: Unverified, { draft, ticket }: CaseFile): Standing {
   const { quantities, literals } = figuresIn(sentence);
   const isPromise = refundStatements(draft.body).some((statement) => statement.sentence === sentence);
   const isStated = (claim && quantities.length + literals.length > 0) || isPromise || assertionsIn(sentence).length > 0;
-  if (isStated) return "none";
+  if (isStated || unknownLabels(sentence, draft, ticket).length > 0) return "none";
   return suspicions.some(({ severity }) => isAtLeast(severity, "high")) ? "weak" : "firm";
 }
 

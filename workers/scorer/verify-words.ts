@@ -17,14 +17,17 @@ function isDenialOf(claim: Sentence, cited: Sentence): boolean {
 /**
  * Whether the cited passages could be what a sentence retells. Only the model can read a paraphrase, so code refuses
  * just two things: passages in the sentence's language that share no word with it, and its own plain denial.
+ * Words are compared only in a language that code can stem.
  */
 export function mayRetell(sentence: Sentence, cited: Line[]): boolean {
   const passages = cited.filter(({ kind }) => kind === "source").map(({ quote }) => asSentence(quote));
   if (passages.some((passage) => isDenialOf(sentence, passage))) return false;
   const roots = new Set(contentRoots(sentence.tokens));
+  const language = languageOf([sentence]);
   const isComparable =
     roots.size >= ENOUGH_TO_SHARE &&
     passages.length === cited.length &&
-    languageOf(passages) === languageOf([sentence]);
+    language !== "other" &&
+    languageOf(passages) === language;
   return !isComparable || passages.some(({ tokens }) => contentRoots(tokens).some((root) => roots.has(root)));
 }

@@ -7,6 +7,8 @@ import { matchesOf } from "../../shared/text/span.ts";
 export interface Operand {
   quantity: Quantity;
   isCustomers: boolean;
+  /** Set for the result of an earlier working. */
+  origin?: Term["origin"];
 }
 
 /** A figure that follows from the evidence. */
@@ -66,7 +68,12 @@ function namesOf({ unit, value, alternative = value }: Quantity): number[] {
 
 function originOf(value: number, operands: readonly Operand[]): Term["origin"] {
   const holders = operands.filter(({ quantity }) => namesOf(quantity).some((name) => near(name, value)));
-  const ours = holders.filter(({ isCustomers }) => !isCustomers).map(({ quantity }) => quantity.unit);
+  const earlier = holders.findLast(({ origin }) => origin)?.origin;
+  if (earlier && holders.every(({ origin }) => origin)) return earlier;
+  const ours = holders
+    .filter(({ origin }) => !origin)
+    .filter(({ isCustomers }) => !isCustomers)
+    .map(({ quantity }) => quantity.unit);
   if (ours.length > 0) return ours.includes("money") || ours.includes("") ? "amount" : "count";
   if (holders.some(({ quantity }) => quantity.unit !== "money")) return "customers_count";
   if (CONSTANTS.includes(value)) return "constant";
@@ -114,6 +121,7 @@ function combine(a: Term, sign: string, b: Term): Term {
   const origins = [a.origin, b.origin];
   // A constant only converts units. Adding one would let a working reach any figure, but "1 - 20%" and "last - first + 1" need it.
   const addsConstant = [a, b].some(({ origin, value }) => origin === "constant" && value !== 1);
+  // An amount over 31 is no day of a month, so a one that is added to it counts nothing.
   const addsOneToMoney =
     origins.includes("constant") && [a, b].some(({ origin, value }) => origin === "amount" && value > 31);
   if (isSum && (addsConstant || addsOneToMoney)) throw new Unsound();
@@ -154,6 +162,12 @@ function evaluate(expression: string, operands: readonly Operand[]): { result: T
   return { result, used };
 }
 
+/** The factor from one unit of time to another, as from the minutes of a sum to the hours that it states. Otherwise 1. */
+function conversionOf(from: Term["unit"], to: Term["unit"]): number {
+  const minutesIn = (unit: Term["unit"]): number => MOVES[unit as keyof typeof MOVES](0, 1);
+  return from in MOVES && to in MOVES ? minutesIn(from) / minutesIn(to) : 1;
+}
+
 /** The result as the working states it, if that is what its sum gives, to the last digit stated. */
 function resultOf(working: string, operands: readonly Operand[]): Term {
   const [expression = "", ...sides] = working
@@ -170,11 +184,7 @@ function resultOf(working: string, operands: readonly Operand[]): Term {
     if (!isMoment(stated) || !said?.every((value) => got?.includes(value))) throw new Unsound();
     return result;
   }
-  const sizeOf = ({ unit }: Term): number | undefined =>
-    unit in MOVES ? MOVES[unit as keyof typeof MOVES](0, 1) : undefined;
-  const value =
-    Math.abs(result.value) *
-    ((sizeOf(result) ?? 1) / (sizeOf(stated) ?? sizeOf(result) ?? 1)) ** Number(result.unit !== "");
+  const value = Math.abs(result.value) * conversionOf(result.unit, stated.unit);
   const lastDigit = 10 ** -(token[4]?.split(".")[1]?.length ?? 0) / (token[5] === "%" ? 100 : 1);
   const isRestated = used.some((term) => near(term.value, stated.value) && term.origin !== result.origin);
   if (result.origin === "constant" || isRestated || !(Math.abs(value - stated.value) < lastDigit - 1e-9))
@@ -191,10 +201,8 @@ export function derive(workings: readonly string[], given: readonly Operand[]): 
   return workings.slice(0, MOST_WORKINGS).flatMap((working) => {
     try {
       const result = resultOf(working, operands);
-      const isMoney = result.origin === "amount" || result.origin === "claimed";
       return quantitiesOf(result).map((quantity) => {
-        const unit = quantity.unit || (isMoney ? "money" : "length");
-        operands.push({ quantity: { ...quantity, unit }, isCustomers: result.origin === "claimed" });
+        operands.push({ quantity, isCustomers: result.origin === "claimed", origin: result.origin });
         return { quantity, mayBeMoney: result.origin === "amount" };
       });
     } catch (error) {

@@ -35,7 +35,7 @@ test.each([
   ["it counts weekends as working days", "2026-06-05+3 working days=2026-06-08"],
   ["it adds a unit's size", "49+7=56"],
   ["it has only units' sizes", "7*12=84"],
-  ["it is code", "process.exit(1)=1"],
+  ["it is no sum", "8**4=4096"],
 ])("a working gives nothing when %s", (_, working) => {
   expect(valuesOf(working)).toEqual([]);
 });
