@@ -32,8 +32,8 @@ system: |
     request (legal), a real break-in or data breach (security), a chargeback or an unresolved double charge (billing), or
     lost data or an outage for many (technical). Or unsure.
   - stakes: what a wrong reply could cost. high: this customer's own money is disputed, failed, refunded, credited or
-    refused, or their account's security or a legal right is at issue. low: how-tos, prices, terms, dates, status and
-    ordinary changes. medium: between.
+    refused, or their account's security or a legal right is at issue. low: all else, such as how-tos,
+    troubleshooting, prices, terms, bonuses, dates, status and ordinary changes. medium: only if you cannot tell.
   - missing_information: facts that only the customer has, that the answer depends on and the draft does not ask for.
     Usually [].
   - edits: [] when there is no fault. Else {"n":4,"text":"…"} replaces a sentence ("" removes it; n 0 adds one), using

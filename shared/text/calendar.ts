@@ -1,4 +1,4 @@
-import { monthNames } from "./other-languages.ts";
+import { monthNames, weekdayNames } from "./other-languages.ts";
 import type { Span } from "./span.ts";
 
 /** A date as month × 100 + day, or a time of day in minutes. */
@@ -126,3 +126,16 @@ export function momentsIn(text: string): Moment[] {
   }
   return moments;
 }
+
+const WEEKDAYS = [
+  "sunday|воскресень",
+  "monday|понедельник",
+  "tuesday|вторник",
+  "wednesday|сред[аыуе](?!\\p{L})",
+  "thursday|четверг",
+  "friday|пятниц",
+  "saturday|суббот",
+].map((names, day) => new RegExp(`(?<!\\p{L})(?:${[names, ...weekdayNames(day)].join("|")})`, "iu"));
+
+/** The days of the week that a text names, from Sunday as 0. */
+export const weekdaysIn = (text: string): number[] => WEEKDAYS.flatMap((names, day) => (names.test(text) ? [day] : []));

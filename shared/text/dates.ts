@@ -18,6 +18,9 @@ export function dateOf(minutes: number): Quantity {
   };
 }
 
+/** From Sunday as 0. */
+export const weekdayOf = (minutes: number): number => new Date(minutes * MINUTE_MS).getUTCDay();
+
 /** A month after 31 January is the last day of February. */
 export function addMonths(from: number, count: number): number {
   const date = new Date(from * MINUTE_MS);
@@ -34,7 +37,7 @@ export function addWorkingDays(from: number, count: number): number {
   let moment = from + weeks * 7 * step;
   for (let left = Math.abs(count) - weeks * 5; left > 0; ) {
     moment += step;
-    if (new Date(moment * MINUTE_MS).getUTCDay() % 6 !== 0) left--;
+    if (weekdayOf(moment) % 6 !== 0) left--;
   }
   return moment;
 }

@@ -1,5 +1,5 @@
 import { DAY } from "./agreement.ts";
-import { addMonths, addWorkingDays, dateOf, minutesOf } from "./dates.ts";
+import { addMonths, addWorkingDays, dateOf, minutesOf, weekdayOf } from "./dates.ts";
 import type { Quantity } from "./quantities.ts";
 import type { Sentence } from "./sentences.ts";
 import { type WordList, wordList } from "./word-list.ts";
@@ -12,10 +12,14 @@ import { type WordList, wordList } from "./word-list.ts";
 export interface Operands {
   /** The draft's own figures that hold, and its counts in words, the nearest to the claim first. */
   shown: Quantity[];
+  /** Those of them that stand in the claim's own sentence. */
+  beside: Quantity[];
   /** The figures of the records, the customer's words and the passages that fit the sentence best. */
   nearby: Quantity[];
   /** The figures of every source. */
   published: Quantity[];
+  /** The days of the week, from Sunday as 0, that both the claim's sentence and the evidence name. */
+  weekdays: number[];
   /** As YYYY-MM-DD. */
   today: string;
 }
@@ -23,6 +27,7 @@ export interface Operands {
 const MOST_OPERANDS = 24;
 const MOST_SHOWN = 10;
 const MONTH = 30 * DAY;
+const WITHIN_A_WEEK = Array.from({ length: 15 }, (_, i) => (i - 7) * DAY);
 
 const IMPLIED: [WordList, Pick<Quantity, "unit" | "value">][] = [
   [
@@ -120,16 +125,29 @@ function movedBy(from: number, { value, isWorkingDays }: Quantity): number[] {
   });
 }
 
-function followsAsDate(claimed: Quantity, { shown, nearby, published, today }: Operands): boolean {
+function followsAsDate(claimed: Quantity, { shown, beside, nearby, published, weekdays, today }: Operands): boolean {
   const moments = (all: Quantity[]): number[] => ofUnit(all, "date").map((date) => momentOf(date, today));
   const terms = (all: Quantity[]): Quantity[] => ofUnit(all, "duration").filter(({ value }) => value % DAY === 0);
   const moved = (from: number[], by: Quantity[]): number[] =>
     from.flatMap((each) => by.flatMap((term) => movedBy(each, term)));
-  const known = [minutesOf(today), ...moments(nearby)];
+  const starts = [...moments(shown), minutesOf(today), ...moments(nearby)];
+  const stated = terms(beside);
+  // A sentence that names its term has shown its sum, so no other term may stand in.
+  const byTerm =
+    stated.length > 0
+      ? moved(starts, stated)
+      : [
+          ...moved(starts, [...terms(shown).slice(0, 2), ...terms(nearby).slice(0, 4)]),
+          ...moved(moments(beside), terms(published)),
+          ...moments(shown)
+            .slice(0, 2)
+            .map((moment) => moment + DAY),
+        ];
   const ends = [
-    ...moved([...moments(shown), ...known], terms([...shown, ...nearby])),
-    ...moved(moments(shown), terms(published)),
-    ...[minutesOf(today), ...moments(shown)].flatMap((moment) => [moment - DAY, moment, moment + DAY]),
+    ...byTerm,
+    ...crossed(starts, WITHIN_A_WEEK, (from, by) => from + by).filter((moment) => weekdays.includes(weekdayOf(moment))),
+    minutesOf(today),
+    minutesOf(today) + DAY,
     addMonths(minutesOf(`${today.slice(0, 8)}01`), 1),
   ];
   return ends.map(dateOf).some(({ value, year }) => value === claimed.value && (claimed.year ?? year) === year);
@@ -144,11 +162,10 @@ function spansBetween(dates: Quantity[], today: string, isInclusive: boolean): n
 const isAmong = (results: number[], { value }: Quantity): boolean =>
   results.some((result) => Math.abs(result - value) < 0.0051);
 
-/** True when the draft shows the sum that gives the figure, or one factor of it right beside the result. */
-export function isShownSum(claimed: Quantity, { shown, nearby, published, today }: Operands): boolean {
+/** True when the draft shows the sum that gives the figure, or one factor of it in the same sentence. */
+export function isShownSum(claimed: Quantity, { shown, beside, nearby, published, today }: Operands): boolean {
   if (claimed.unit === "date" || claimed.unit === "time") return false;
   const spans = [true, false].flatMap((isInclusive) => spansBetween(shown, today, isInclusive));
-  const beside = shown.slice(0, 2);
   const byUnit: Partial<Record<Quantity["unit"], number[]>> = {
     duration: spans,
     "": spans.map((span) => span / DAY),

@@ -1,12 +1,16 @@
+import { languageOf } from "./language.ts";
 import { type Literal, literalsIn } from "./literals.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import type { Sentence } from "./sentences.ts";
 import { blanked } from "./span.ts";
 
 /** "One" and "two" are mostly figures of speech, and a small number in brackets is a citation. */
-function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, { text }: Sentence): boolean {
+function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, sentence: Sentence): boolean {
+  const { text } = sentence;
   if (isGuess) return false;
   if (unit !== "") return true;
+  // English "ten" is a Spanish verb.
+  if (isSpelled && languageOf([sentence]) === "other") return false;
   return (
     !(isSpelled && value <= 4) &&
     !(

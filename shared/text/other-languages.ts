@@ -10,6 +10,14 @@ export const monthNames = (month: number): string[] =>
     new Intl.DateTimeFormat(locale, { month: "long", timeZone: "UTC" }).format(Date.UTC(2000, month)).toLowerCase(),
   );
 
+/** The names of a day of the week, from Sunday as 0. */
+export const weekdayNames = (day: number): string[] =>
+  LOCALES.map((locale) =>
+    new Intl.DateTimeFormat(locale, { weekday: "long", timeZone: "UTC" })
+      .format(Date.UTC(2000, 0, 2 + day))
+      .replace("-feira", ""),
+  );
+
 /** A pattern for a unit's names, with the German dative. French "an" is left out, since it is an English word too. */
 export function durationNames(unit: "minute" | "hour" | "day" | "week" | "month" | "year"): string {
   const names = LOCALES.flatMap((locale) => {

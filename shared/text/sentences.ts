@@ -34,6 +34,9 @@ function endsSentence(text: string, start: number, mark: RegExpExecArray): boole
   const next = /\S/.exec(text.slice(mark.index + 1, mark.index + 5))?.[0] ?? "";
   if (mark.index - start < 8 && /^\s*\d{1,2}$/.test(before)) return false;
   if (/(?<![\d.,:])\d{1,2}$/.test(before) && isInDate(text.slice(mark.index + 1, mark.index + 30))) return false;
+  // A short word between a comma and a number is an abbreviation in any language, as in "410, ap. 72".
+  if (/, \p{Ll}{2,4}$/u.test(before) && /^\. \d+(?![\d]*[.)] )/.test(text.slice(mark.index, mark.index + 9)))
+    return false;
   if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
   if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
   return !(/^(?:руб|коп|мин|сек|шт|мес|дн)$/.test(word) && /[\p{Ll}\d]/u.test(next));

@@ -6,7 +6,7 @@ import type { Sentence } from "../text/sentences.ts";
 import { tokenize, wordsOfName } from "../text/tokens.ts";
 import { wordList } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
-import { isStatus, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
+import { isStatus, isSuccessFlag, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
 import { CONTEXT_ID, type DataRecord, type Field, rootsOf, withDescendants } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -40,7 +40,7 @@ export interface Action {
 const MOST_ACTIONS = 50;
 const HOLDS_ACTIONS = /action|tool|calls?$|operation|действи|операци|aktion|accion|acción|ações|acoes/;
 const NAMES_THE_ACTION =
-  /^(?:tool|action|function|operation|name|type|tool name|действие|aktion|acci[oó]n|herramienta|outil|a[cç][aã]o)$/;
+  /^(?:tool|action|function|operation|op|name|type|tool name|действие|aktion|acci[oó]n|herramienta|outil|a[cç][aã]o)$/;
 const ONLY_READS =
   /^(?:get|list|search|find|look ?up|fetch|check|read|query|quote|calculate|estimate|track)\b|\blookup$/;
 
@@ -67,6 +67,7 @@ function actionsIn(record: DataRecord): Action[] {
   const names = record.fields.filter(({ name }) => NAMES_THE_ACTION.test(name));
   const isAction =
     isToolsSource ||
+    (record.path.endsWith("]") && record.fields.some(isSuccessFlag)) ||
     (record.fields.length > 0 && HOLDS_ACTIONS.test(record.key) && !/transaction/.test(record.key)) ||
     names.some(({ name }) => name !== "name" && name !== "type");
   if (!isAction) return record.children.flatMap(actionsIn);

@@ -25,6 +25,8 @@ const FAILED = atWordStart(
 const OPEN = atWordStart(
   "request|review|await|approval|submitted|draft|new$|open|investigat|verif|on hold|propos|required|requires|рассмотр|запро[сш]|заявк|ожида|проверк|согласовани|подан",
 );
+/** "Issued as the customer requested" is no request that is still open. */
+const AS_ASKED = / (?:as|at|on|per|по)(?: \p{L}+){0,3} (?:request|запрос|заявк)\p{L}*/u;
 const WAITS_FOR_THE_BANK =
   /(?<!\p{L})(?:approved|одобрен)|awaiting (?:bank|payout|transfer|settlement)|ожидает (?:выплаты|зачисления|перечисления)/u;
 const UNDER_WAY = atWordStart(
@@ -34,7 +36,7 @@ const UNDER_WAY = atWordStart(
 /** What the words of a status say. Only whole words count, so "unsuccessful" is no success. */
 export function progressIn(words: string): Progress {
   if (FAILED.test(words) || NOT_DONE.test(words)) return "failed";
-  if (OPEN.test(words) && !WAITS_FOR_THE_BANK.test(words)) return "open";
+  if (OPEN.test(words.replace(AS_ASKED, "")) && !WAITS_FOR_THE_BANK.test(words)) return "open";
   if (UNDER_WAY.test(words)) return "under_way";
   return DONE.test(words) ? "done" : "unknown";
 }
@@ -47,6 +49,8 @@ const SUCCESS_FLAG = /^(?:is |was )?(?:ok|success|successful|succeeded|erfolg|er
 const ERROR = /(?:^| )(?:errors?|failure|ошибка)(?: (?:code|reason|message))?$/;
 
 export const isStatus = ({ name, value }: Field): boolean => typeof value === "string" && STATUS.test(name);
+
+export const isSuccessFlag = ({ name, value }: Field): boolean => typeof value === "boolean" && SUCCESS_FLAG.test(name);
 
 export const reportsFailure = ({ name, value }: Field): boolean =>
   (SUCCESS_FLAG.test(name) && value === false) || (ERROR.test(name) && Boolean(value) && value !== "none");

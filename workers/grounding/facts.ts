@@ -1,4 +1,5 @@
 import { agrees } from "../../shared/text/agreement.ts";
+import { weekdaysIn } from "../../shared/text/calendar.ts";
 import { follows, impliedIn, isShownSum, type Operands } from "../../shared/text/derivation.ts";
 import { isStopWord, rootOf } from "../../shared/text/grammar.ts";
 import { isAllowed, type Literal } from "../../shared/text/literals.ts";
@@ -50,7 +51,12 @@ const isRival = (claimed: Quantity, known: Quantity): boolean =>
   (claimed.unit !== "" ||
     (claimed.noun !== undefined && known.noun !== undefined && rootOf(claimed.noun) === rootOf(known.noun)));
 
-function checkQuantity(claimed: Quantity, ranked: Ranked[], grounds: Grounds, shown: Quantity[]): FactCheck {
+function checkQuantity(
+  claimed: Quantity,
+  ranked: Ranked[],
+  grounds: Grounds,
+  { shown, beside, weekdays }: Pick<Operands, "shown" | "beside" | "weekdays">,
+): FactCheck {
   const { evidence, draft, ticket, today } = grounds;
   const base = {
     span: claimed.span,
@@ -64,6 +70,7 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], grounds: Grounds, sh
   const data = evidence.passages.filter(({ isData }) => isData);
   const operands = (): Operands => ({
     shown: shown.filter((other) => !agrees(other, claimed)),
+    beside: beside.filter((other) => !agrees(other, claimed)),
     nearby: [
       ...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()),
       ...close.flatMap((passage) => [
@@ -73,6 +80,7 @@ function checkQuantity(claimed: Quantity, ranked: Ranked[], grounds: Grounds, sh
       ...evidence.echoes(),
     ],
     published: evidence.passages.flatMap((passage) => (passage.deprecated ? [] : passage.quantities())),
+    weekdays,
     today,
   });
   const row = holder && rowThatDiffers(claimed, draft.own, ticket);
@@ -150,29 +158,41 @@ function shownIn({ draft, evidence }: Grounds): Placed[] {
   return [...placed(impliedIn), ...placed(({ text }) => quantitiesIn(text)).filter(stands)];
 }
 
-/** Makes the exact check of a statement's facts. Call it in the draft's order, since a derived figure may feed a later sum. */
-export function factChecker(grounds: Grounds): (statement: Statement, ranked: Ranked[]) => FactCheck[] {
+/** Checks the facts of each statement exactly. `ranked` has the passages that fit each one. */
+export function checkFacts(statements: Statement[], ranked: Ranked[][], grounds: Grounds): FactCheck[][] {
   const { draft, ticket, evidence, allowed } = grounds;
   const shown = shownIn(grounds);
-  return ({ sentence, quantities, literals }, ranked) => {
-    const checks = quantities.flatMap((quantity) => {
-      const at = sentence.span[0] + quantity.span[0];
-      const nearest = shown.toSorted((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at)).slice(0, MOST_SHOWN);
-      const check = checkQuantity(
-        quantity,
-        ranked,
-        grounds,
-        nearest.map(({ figure }) => figure),
-      );
-      if (check.isDerived && shown.length < MOST_IN_DRAFT) shown.push({ figure: quantity, at });
-      return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
+  const isNamed = (day: number): boolean => evidence.passages.some(({ quote }) => weekdaysIn(quote).includes(day));
+
+  function checkFigure(quantity: Quantity, sentence: Sentence, close: Ranked[]): FactCheck {
+    const at = sentence.span[0] + quantity.span[0];
+    const nearest = shown.toSorted((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at)).slice(0, MOST_SHOWN);
+    const check = checkQuantity(quantity, close, grounds, {
+      shown: nearest.map(({ figure }) => figure),
+      beside: nearest
+        .filter((each) => each.at >= sentence.span[0] && each.at < sentence.span[1])
+        .map(({ figure }) => figure),
+      weekdays: quantity.unit === "date" ? weekdaysIn(sentence.text).filter(isNamed) : [],
     });
-    return [
-      ...checks,
-      ...literals.map((literal) => checkLiteral(literal, evidence, allowed)),
-      ...unknownLabels(sentence, draft, ticket).map(
-        ({ span }): FactCheck => ({ span, isWeighty: false, status: "unsupported" }),
-      ),
-    ];
-  };
+    if (check.isDerived && shown.length < MOST_IN_DRAFT) shown.push({ figure: quantity, at });
+    return check;
+  }
+
+  // A derived figure may feed a sum that stands before it, so what failed gets a second look.
+  const firstLook = statements.map(({ sentence, quantities }, i) =>
+    quantities.map((quantity) => checkFigure(quantity, sentence, ranked[i] ?? [])),
+  );
+  const hasDerived = firstLook.flat().some(({ isDerived }) => isDerived);
+  return statements.map(({ sentence, quantities, literals }, i) => [
+    ...quantities.flatMap((quantity, j) => {
+      const first = firstLook[i]?.[j] as FactCheck;
+      const check =
+        hasDerived && first.status !== "supported" ? checkFigure(quantity, sentence, ranked[i] ?? []) : first;
+      return check.status === "unsupported" && NAMES_A_KIND.test(quantity.noun ?? "") ? [] : [check];
+    }),
+    ...literals.map((literal) => checkLiteral(literal, evidence, allowed)),
+    ...unknownLabels(sentence, draft, ticket).map(
+      ({ span }): FactCheck => ({ span, isWeighty: false, status: "unsupported" }),
+    ),
+  ]);
 }

@@ -1,7 +1,7 @@
 import { statusFor } from "../../shared/ticket/status.ts";
 import type { Statement } from "./claims.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
-import { type FactCheck, factChecker, type Grounds } from "./facts.ts";
+import { checkFacts, type FactCheck, type Grounds } from "./facts.ts";
 import { denies, type Flip, findFlip, isOpposite } from "./polarity.ts";
 import { isLight, meaningsOf } from "./vocabulary.ts";
 
@@ -97,13 +97,16 @@ function featuresOf(
 
 export function readStatements(statements: Statement[], grounds: Grounds): Reading[] {
   const { evidence, ticket } = grounds;
-  const checkFacts = factChecker(grounds);
-  return statements.map((statement) => {
-    const ranked = rank(evidence, new Set(meaningsOf(statement.sentence.tokens)), CLOSE_PASSAGES);
+  const rankings = statements.map(({ sentence }) =>
+    rank(evidence, new Set(meaningsOf(sentence.tokens)), CLOSE_PASSAGES),
+  );
+  const facts = checkFacts(statements, rankings, grounds);
+  return statements.map((statement, i) => {
+    const ranked = rankings[i] as Ranked[];
     const found = {
       statement,
       ranked,
-      facts: checkFacts(statement, ranked),
+      facts: facts[i] as FactCheck[],
       flip: findFlip(statement.core, ranked),
       status: statusFor(statement.sentence, ticket),
     };

@@ -52,17 +52,40 @@ function isOnRecord(sentence: Sentence, lines: Line[], { ticket }: CaseFile): bo
   return namesAmount && amounts.length > 0 && fitsAmount(sentence.text, [{ amounts }]);
 }
 
-/** For a sentence that reports, promises or offers money back. Without a record, only an offer under cited terms stands. */
+const ENDS_THE_SALE = /cancel|withdraw|return|отмен|отказ|растор/i;
+
+/** True when the cited records show that something has set a refund going, such as a withdrawal that was registered. */
+function isSetGoing(sentence: Sentence, lines: Line[], { ticket }: CaseFile): boolean {
+  const refunds = refundsOf(ticket);
+  if (refunds.some(({ state }) => state === "failed")) return false;
+  const cited = refunds.filter(({ record }) => record && isCited(record, lines));
+  if (cited.length > 0) return cited.every(({ state }) => state !== "none") && fitsAmount(sentence.text, cited);
+  return actionsOf(ticket).some(({ record, progress }) => progress === "done" && isCited(record, lines));
+}
+
+/**
+ * For a sentence that reports, promises or offers money back. A report needs the refund's own record. Anything less
+ * needs the cited terms, and an outright promise also needs a record of what entitles this customer.
+ */
 export function refundStanding(sentence: Sentence, cited: Line[], file: CaseFile): Standing {
-  if (isOnRecord(sentence, ownLines(cited, file), file)) return "firm";
+  const lines = ownLines(cited, file);
+  if (isOnRecord(sentence, lines, file)) return "firm";
   const force = refundStatements(file.draft.body).find((statement) => statement.sentence === sentence)?.force;
   const citesTerms = cited.some(
     (line) => line.kind === "source" && isCompanys(line) && mentionsRefund(line.source?.text ?? ""),
   );
-  if (!citesTerms) return "none";
+  if (force === undefined) return isSetGoing(sentence, lines, file) ? "weak" : "none";
+  if (!citesTerms || force === "report") return "none";
   if (force === "offer") return "firm";
   const before = file.sentences[file.sentences.indexOf(sentence) - 1];
-  return force === "promise" && before && isConditional(before) ? "weak" : "none";
+  const isEntitled =
+    refundsOf(file.ticket).length === 0 &&
+    isSetGoing(
+      sentence,
+      lines.filter(({ quote }) => ENDS_THE_SALE.test(quote)),
+      file,
+    );
+  return isEntitled || (before && isConditional(before)) ? "weak" : "none";
 }
 
 /** For a sentence that reports a change. A record that only shows how things stand is weaker than one of the action. */

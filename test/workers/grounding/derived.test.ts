@@ -55,6 +55,13 @@ test.each([
     { bought: "2026-06-05" },
   ],
   [
+    "8 June",
+    "9 June",
+    "Skip the box by Monday X.",
+    "Skip a box by the Monday before its delivery.",
+    { delivery: "2026-06-11" },
+  ],
+  [
     "4 pm",
     "3 pm",
     "Your class is at 6 pm, so cancel by X.",
