@@ -17,7 +17,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/package.json ./
 COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
-COPY --from=build /app/workers/review/assets workers/review/assets
+COPY --from=build /app/workers/console/assets workers/console/assets
 COPY --from=build /app/config config
 # The user `node`, by number, which is what Kubernetes needs to see that it is not root.
 USER 1000:1000

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { connect } from "node:net";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Config } from "../shared/config/config.ts";
-import { InputError } from "../shared/input-error.ts";
+import { InputError } from "../shared/domain/input-error.ts";
+import type { Config } from "../shared/policy/config.ts";
 
 export interface LocalRedis {
   /** A socket's path, or a URL. */

@@ -2,12 +2,12 @@
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Argument, Command, CommanderError, Option } from "commander";
-import { PACKAGE_FILE } from "../shared/config/files.ts";
-import { UserRole } from "../shared/contracts/review.ts";
-import { ValidationDecision } from "../shared/contracts/validation.ts";
-import { DECISIONS } from "../shared/contracts/verdict.ts";
-import { InputError } from "../shared/input-error.ts";
-import { QUEUES, ROLES } from "../shared/topology.ts";
+import { InputError } from "../shared/domain/input-error.ts";
+import { UserRole } from "../shared/domain/review.ts";
+import { QUEUES, ROLES } from "../shared/domain/topology.ts";
+import { ValidationDecision } from "../shared/domain/validation.ts";
+import { DECISIONS } from "../shared/domain/verdict.ts";
+import { PACKAGE_FILE } from "../shared/policy/files.ts";
 import { addMeasureCommands } from "./measure-commands.ts";
 import { example, positive, readingRows, since } from "./options.ts";
 
@@ -41,14 +41,14 @@ fileCommand("check", DECISIONS)
     example('draftgate check week.csv --map draft_reply="Agent reply" --map customer_message=Question --csv found.csv'),
   )
   .action(async (file, options) => {
-    process.exitCode = await (await import("./check.ts")).check(file, options);
+    process.exitCode = await (await import("./commands/check.ts")).check(file, options);
   });
 
 fileCommand("validate", ValidationDecision.options)
   .description("validate models' outputs against contracts, with no Redis")
   .addHelpText("after", example("draftgate validate outputs.jsonl --json"))
   .action(async (file, options) => {
-    process.exitCode = await (await import("./validate.ts")).validate(file, options);
+    process.exitCode = await (await import("./commands/validate.ts")).validate(file, options);
   });
 
 addMeasureCommands(program);
@@ -58,14 +58,14 @@ program
   .description("write a config folder to edit; it never overwrites a file")
   .argument("[folder]", "where to write it", "draftgate-config")
   .addHelpText("after", example("draftgate init ./my-config"))
-  .action(async (folder) => (await import("./init.ts")).init(folder));
+  .action(async (folder) => (await import("./commands/init.ts")).init(folder));
 
 program
   .command("up")
   .description("run the gateway and every worker in one process; starts redis-server when REDIS_URL is unset")
   .addHelpText("after", example("PORT=8080 draftgate up"))
   .action(async () => {
-    await (await import("./up.ts")).up();
+    await (await import("./commands/up.ts")).up();
     leave();
   });
 
@@ -75,7 +75,7 @@ program
   .addArgument(new Argument("<role...>").choices(ROLES))
   .addHelpText("after", example("REDIS_URL=redis://127.0.0.1:6379 PORT=9101 draftgate worker scorer grounding"))
   .action(async (roles) => {
-    await (await import("./worker.ts")).worker(roles);
+    await (await import("./commands/worker.ts")).worker(roles);
     leave();
   });
 
@@ -97,17 +97,17 @@ for (const [mode, what] of [
     )
     .option("--password-stdin", "read the password from standard input; otherwise one is made and printed")
     .addHelpText("after", example(`draftgate user ${mode} anna --role lead`))
-    .action(async (name, options) => (await import("./user.ts")).saveUser(mode, name, options));
+    .action(async (name, options) => (await import("./commands/user.ts")).saveUser(mode, name, options));
 user
   .command("list")
   .description("list the logins")
   .addHelpText("after", example("draftgate user list"))
-  .action(async () => (await import("./user.ts")).listUsers());
+  .action(async () => (await import("./commands/user.ts")).listUsers());
 user
   .command("remove <name>")
   .description("remove a login")
   .addHelpText("after", example("draftgate user remove anna"))
-  .action(async (name) => (await import("./user.ts")).removeUser(name));
+  .action(async (name) => (await import("./commands/user.ts")).removeUser(name));
 
 program
   .command("export")
@@ -121,13 +121,13 @@ program
   .option("--labelled", "only the checks that a person decided")
   .addOption(new Option("--no-texts", "leave out ticket ids, messages, drafts and final texts"))
   .addHelpText("after", example("draftgate export --format csv --since 7d > week.csv"))
-  .action(async (options) => (await import("./export.ts")).exportLog(options));
+  .action(async (options) => (await import("./commands/export.ts")).exportLog(options));
 
 program
   .command("erase <ticket_id>")
   .description("delete all that is stored for a ticket")
   .addHelpText("after", example("draftgate erase sup_20817"))
-  .action(async (ticket_id) => (await import("./erase.ts")).erase(ticket_id));
+  .action(async (ticket_id) => (await import("./commands/erase.ts")).erase(ticket_id));
 
 const deliveries = program
   .command("deliveries")
@@ -137,18 +137,18 @@ deliveries
   .command("list")
   .description("list them and those that are still tried, each with its last failure")
   .addHelpText("after", example("draftgate deliveries list"))
-  .action(async () => (await import("./deliveries.ts")).listDead());
+  .action(async () => (await import("./commands/deliveries.ts")).listDead());
 deliveries
   .command("replay [id]")
   .description("try one again, or all")
   .addHelpText("after", example("draftgate deliveries replay chk_…-verdict-callback"))
-  .action(async (id) => (await import("./deliveries.ts")).replayDead(id));
+  .action(async (id) => (await import("./commands/deliveries.ts")).replayDead(id));
 deliveries
   .command("drop [id]")
   .description("take one that can never arrive off the list")
   .option("--all", "drop every one")
   .addHelpText("after", example("draftgate deliveries drop chk_…-verdict-callback"))
-  .action(async (id, options) => (await import("./deliveries.ts")).dropDead(id, options));
+  .action(async (id, options) => (await import("./commands/deliveries.ts")).dropDead(id, options));
 
 const failed = program
   .command("failed")
@@ -161,13 +161,13 @@ failed
   .option("--limit <count>", "how many at most", positive, 50)
   .option("--json", "print one line of JSON for each")
   .addHelpText("after", example("draftgate failed list --stage scorer --limit 10"))
-  .action(async (options) => (await import("./failed.ts")).listFailed(options));
+  .action(async (options) => (await import("./commands/failed.ts")).listFailed(options));
 failed
   .command("show <id>")
   .description("show one job's failures, and what became of its check")
   .option("--json", "print it as JSON")
   .addHelpText("after", example("draftgate failed show chk_…"))
-  .action(async (id, options) => (await import("./failed.ts")).showFailed(id, options));
+  .action(async (id, options) => (await import("./commands/failed.ts")).showFailed(id, options));
 
 program
   .command("doctor")
@@ -177,7 +177,7 @@ program
   .option("--json", "print one line of JSON for each finding")
   .addHelpText("after", example("REDIS_URL=redis://127.0.0.1:6379 draftgate doctor"))
   .action(async (options) => {
-    process.exitCode = await (await import("./doctor.ts")).doctor(options);
+    process.exitCode = await (await import("./commands/doctor/doctor.ts")).doctor(options);
   });
 
 // A reader that has seen enough, such as head, closes the pipe.

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS } from "../shared/time.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS } from "../shared/basics/time.ts";
 
 export function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of 1 or more.");

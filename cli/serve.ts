@@ -1,6 +1,6 @@
-import type { Config } from "../shared/config/config.ts";
-import { createLogger } from "../shared/telemetry/logger.ts";
-import type { Role } from "../shared/topology.ts";
+import type { Role } from "../shared/domain/topology.ts";
+import type { Config } from "../shared/policy/config.ts";
+import { createLogger } from "../shared/runtime/telemetry/logger.ts";
 import { type Fleet, startFleet } from "./fleet.ts";
 
 /** Runs the roles until SIGTERM, SIGINT or SIGHUP, and then stops them gracefully. */

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
-import type { ValidationResult } from "../shared/contracts/validation.ts";
-import type { Verdict } from "../shared/contracts/verdict.ts";
-import { describeError } from "../shared/telemetry/errors.ts";
+import type { ValidationResult } from "../shared/domain/validation.ts";
+import type { Verdict } from "../shared/domain/verdict.ts";
+import { describeError } from "../shared/runtime/telemetry/errors.ts";
 
 const COLOURS = {
   send: "green",

@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import type { Config } from "../shared/config/config.ts";
-import { InputError } from "../shared/input-error.ts";
-import { within } from "../shared/runtime/within.ts";
-import { type Connections, connect } from "../shared/store/connections.ts";
-import { StoreUnavailable } from "../shared/store/script.ts";
-import { describeError } from "../shared/telemetry/errors.ts";
-import { createLogger } from "../shared/telemetry/logger.ts";
+import { type Connections, connect } from "../shared/adapters/redis/connections.ts";
+import { within } from "../shared/basics/within.ts";
+import { InputError } from "../shared/domain/input-error.ts";
+import { StoreUnavailable } from "../shared/domain/ports/records.ts";
+import type { Config } from "../shared/policy/config.ts";
+import { describeError } from "../shared/runtime/telemetry/errors.ts";
+import { createLogger } from "../shared/runtime/telemetry/logger.ts";
 import { dataFolder, startLocalRedis } from "./local-redis.ts";
 
 const CONNECT_MS = 5000;

@@ -1,7 +1,8 @@
-import { type Config, loadConfig } from "../shared/config/config.ts";
-import { createQueues } from "../shared/queue/queues.ts";
-import { createStore, type Store } from "../shared/store/store.ts";
-import { createLogger } from "../shared/telemetry/logger.ts";
+import { createQueues } from "../shared/adapters/bullmq/queues.ts";
+import { createStore } from "../shared/adapters/redis/store.ts";
+import type { Store } from "../shared/domain/ports/store.ts";
+import { type Config, loadConfig } from "../shared/policy/config.ts";
+import { createLogger } from "../shared/runtime/telemetry/logger.ts";
 import { withConnections } from "./with-connections.ts";
 
 /** Runs a command on the fleet's data. */

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { PolicyFile } from "../shared/config/policy.ts";
+import { PolicyFile } from "../shared/policy/policy-file.ts";
 import { createGate } from "../workers/index.ts";
 import { fleetEnv, folderWith, runCommand, runRoles } from "./support/fleet.ts";
 import { anchorsOf, blocksOf, PAGES, relativeLinksOf } from "./support/markdown.ts";

@@ -1,12 +1,12 @@
-import type { Config } from "../shared/config/config.ts";
-import type { RouterOutput } from "../shared/contracts/stage-outputs.ts";
-import type { ValidationResult } from "../shared/contracts/validation.ts";
-import { memoryCounters } from "../shared/llm/counters.ts";
-import { NO_CONTROLS, underControls } from "../shared/runtime/current.ts";
+import { memoryCounters } from "../shared/adapters/models/memory-counters.ts";
+import { type Meter, SILENT_METER } from "../shared/domain/ports/meter.ts";
+import { NO_CONTROLS, underControls } from "../shared/domain/release.ts";
+import type { RouterOutput } from "../shared/domain/stage-outputs.ts";
+import type { Submission } from "../shared/domain/submission.ts";
+import type { ValidationResult } from "../shared/domain/validation.ts";
+import type { Config } from "../shared/policy/config.ts";
 import { localCount } from "../shared/runtime/executor.ts";
 import { runInline, throughJson } from "../shared/runtime/inline.ts";
-import type { Submission } from "../shared/runtime/stage.ts";
-import { type Meter, SILENT_METER } from "../shared/telemetry/meter.ts";
 import { type Extensions, wirePipeline } from "./stages.ts";
 
 export type Checked = Pick<RouterOutput, "verdict" | "stored">;

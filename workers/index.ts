@@ -1,15 +1,15 @@
 import type { z } from "zod";
-import { type ConfigOptions, loadConfig } from "../shared/config/config.ts";
-import type { CheckRequest as CheckRequestSchema } from "../shared/contracts/check-request.ts";
-import type { ValidationRequest as ValidationRequestSchema, ValidationResult } from "../shared/contracts/validation.ts";
-import type { Verdict } from "../shared/contracts/verdict.ts";
+import type { CheckRequest as CheckRequestSchema } from "../shared/domain/check-request.ts";
+import type { ValidationRequest as ValidationRequestSchema, ValidationResult } from "../shared/domain/validation.ts";
+import type { Verdict } from "../shared/domain/verdict.ts";
+import { type ConfigOptions, loadConfig } from "../shared/policy/config.ts";
 import { gateOn } from "./in-process.ts";
 import type { Extensions } from "./stages.ts";
 
-export type { Issue, Severity } from "../shared/contracts/issue.ts";
-export type { Decision } from "../shared/contracts/verdict.ts";
-export { InputError } from "../shared/input-error.ts";
-export { wordList } from "../shared/text/word-list.ts";
+export { InputError } from "../shared/domain/input-error.ts";
+export type { Issue, Severity } from "../shared/domain/issue.ts";
+export type { Decision } from "../shared/domain/verdict.ts";
+export { wordList } from "../shared/reading/text/word-list.ts";
 export { defineRule, type Finding, holding, type Rule, type RuleInput, saying } from "./rules/rule.ts";
 export type { ContractDefinition } from "./validator/contract.ts";
 export type { ValidationResult, Verdict };

@@ -1,17 +1,18 @@
-import type { Config } from "../shared/config/config.ts";
-import type { Issue } from "../shared/contracts/issue.ts";
-import { ValidationResult } from "../shared/contracts/validation.ts";
-import { connectModel } from "../shared/llm/connect.ts";
-import type { Counters } from "../shared/llm/counters.ts";
-import type { Tape } from "../shared/llm/tape.ts";
+import { connectModel } from "../shared/adapters/models/connect.ts";
+import type { RecordedReplies } from "../shared/adapters/models/recorded-replies.ts";
+import type { Issue } from "../shared/domain/issue.ts";
+import type { Counters } from "../shared/domain/ports/counters.ts";
+import type { Meter } from "../shared/domain/ports/meter.ts";
+import type { Run } from "../shared/domain/submission.ts";
+import { VALIDATOR } from "../shared/domain/topology.ts";
+import { ValidationResult } from "../shared/domain/validation.ts";
+import type { Config } from "../shared/policy/config.ts";
+import { draftOf } from "../shared/reading/ticket/draft.ts";
 import { execute } from "../shared/runtime/executor.ts";
 import { runInline, throughJson } from "../shared/runtime/inline.ts";
 import type { Pipeline } from "../shared/runtime/pipeline.ts";
-import type { Run, StageInput, Stages } from "../shared/runtime/stage.ts";
+import type { StageInput, Stages } from "../shared/runtime/stage.ts";
 import { acceptCheck } from "../shared/runtime/submission.ts";
-import type { Meter } from "../shared/telemetry/meter.ts";
-import { draftOf } from "../shared/ticket/draft.ts";
-import { VALIDATOR } from "../shared/topology.ts";
 import { aggregator } from "./aggregator/aggregator.ts";
 import { context } from "./context/context.ts";
 import { createEndpointLoader } from "./context/endpoints.ts";
@@ -35,12 +36,12 @@ export interface Extensions {
   /** Contracts beside those in the config folder. */
   contracts?: readonly ContractDefinition[];
   /** Recorded model replies. */
-  tape?: Tape;
+  recordings?: RecordedReplies;
 }
 
 /** Builds every port and hands each stage its own. A bad setting throws here, before any work. */
 export function wirePipeline(config: Config, counters: Counters, meter: Meter, extensions: Extensions = {}): Pipeline {
-  const model = connectModel(config, counters, meter, extensions.tape);
+  const model = connectModel(config, counters, meter, extensions.recordings);
   const localModel = createLocalModel(config);
   const catalog = [...CATALOG, ...(extensions.rules ?? [])];
   const loaders = { loadEndpoints: createEndpointLoader(config), searchKnowledge: createKnowledgeBase(config) };

@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { JSONParser } from "@streamparser/json";
-import { parseJson } from "../../shared/contracts/json.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { parseJson } from "../../shared/basics/json.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
 import type { Row } from "./row.ts";
 
 export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Row> {

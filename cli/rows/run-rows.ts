@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { SingleBar } from "cli-progress";
-import { isObject } from "../../shared/contracts/json.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { isObject } from "../../shared/basics/json.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
 import { inOrder } from "../in-order.ts";
 import { type ReadOptions, readRows } from "./read-rows.ts";
 import type { Row } from "./row.ts";

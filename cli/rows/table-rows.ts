@@ -1,8 +1,8 @@
 import { pipeline, Readable } from "node:stream";
 import { parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
-import { isObject, type JsonObject, parseJson } from "../../shared/contracts/json.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { isObject, type JsonObject, parseJson } from "../../shared/basics/json.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
 import type { Row } from "./row.ts";
 
 export interface Columns {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Decision } from "../contracts/verdict.ts";
+import { Decision } from "../domain/verdict.ts";
 import { rounded } from "./statistics.ts";
 
 /** What a run keeps of each case. `id` is its case_id, or else a hash of its request. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { Certificate, Study, Terms } from "../contracts/certificate.ts";
-import { DAY_MS, WEEK_MS } from "../time.ts";
+import { DAY_MS, WEEK_MS } from "../basics/time.ts";
+import type { Certificate, SequentialTest, Study, Terms } from "../domain/certificate.ts";
 import { draftsNeeded, percent, proves, rateOf, rounded } from "./statistics.ts";
 
 /*
@@ -92,8 +92,6 @@ export function statementOf(certificate: Certificate): string {
     min_confidence === undefined ? `score ≥ ${min_score}` : `a verdict's confidence ≥ ${min_confidence}`;
   return `With ${percent(confidence)} confidence at most ${percent(max_false_allow)} of auto-sent replies are bad, at ${threshold}, which sends ${percent(auto_send_share)} of traffic.`;
 }
-
-export type SequentialTest = Record<"per_bad" | "per_good" | "limit" | "period", number>;
 
 /**
  * Wald's test of a bad share of twice the bound against the bound. It trips when bad × per_bad + good × per_good reaches

@@ -1,8 +1,6 @@
-import { type AuditRecord, acceptedDecisions, type LogEntry } from "../contracts/log-entry.ts";
-import type { Decision } from "../contracts/verdict.ts";
-
-/** Every figure of an eval or a week derives from counts that simply add up, so that no case need be held. */
-export type Counts = Record<string, number>;
+import { type AuditRecord, acceptedDecisions, type LogEntry } from "../domain/log-entry.ts";
+import type { Counts } from "../domain/ports/quality.ts";
+import type { Decision } from "../domain/verdict.ts";
 
 export function addCounts(total: Counts, more: Counts): Counts {
   for (const [name, amount] of Object.entries(more)) total[name] = (total[name] ?? 0) + amount;

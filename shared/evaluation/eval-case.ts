@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { ActionNames } from "../contracts/check-request.ts";
-import { Issue } from "../contracts/issue.ts";
-import { isObject, type JsonObject } from "../contracts/json.ts";
-import { inputReader } from "../contracts/read-input.ts";
-import { DECISIONS, Decision, type Verdict } from "../contracts/verdict.ts";
-import { InputError } from "../input-error.ts";
-import { holdsFiller } from "../sensitive/scrub.ts";
+import { isObject, type JsonObject } from "../basics/json.ts";
+import { ActionNames } from "../domain/check-request.ts";
+import { InputError } from "../domain/input-error.ts";
+import { Issue } from "../domain/issue.ts";
+import { inputReader } from "../domain/read-input.ts";
+import { DECISIONS, Decision, type Verdict } from "../domain/verdict.ts";
+import { holdsFiller } from "../reading/sensitive/scrub.ts";
 
 /** A leak that was found in a draft before filler took its place. */
 export const Redacted = z.array(Issue.pick({ code: true, span: true }));

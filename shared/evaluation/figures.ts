@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { DECISIONS } from "../contracts/verdict.ts";
-import type { Counts } from "./counts.ts";
+import type { Counts } from "../domain/ports/quality.ts";
+import { DECISIONS } from "../domain/verdict.ts";
 import { kappaOf, Rate, rateOf, rounded } from "./statistics.ts";
 
 export const Mean = z.object({ value: z.number().nullable(), n: z.number() });

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Config } from "../config/config.ts";
-import { Certificate, Revocation } from "../contracts/certificate.ts";
-import { lapseOf } from "../runtime/current.ts";
-import { QUALITY_WEEKS } from "../store/item-scripts.ts";
-import type { Store } from "../store/store.ts";
+import { Certificate, Revocation } from "../domain/certificate.ts";
+import { QUALITY_WEEKS } from "../domain/ports/quality.ts";
+import type { Store } from "../domain/ports/store.ts";
+import { lapseOf } from "../domain/release.ts";
+import type { Config } from "../policy/config.ts";
 import { addCounts } from "./counts.ts";
 import { Figures, figuresOf } from "./figures.ts";
 import { latestWeeks, sumOf, WEEKLY_SOURCES, Week, weekFigures } from "./weeks.ts";

@@ -1,7 +1,8 @@
-import type { LogEntry } from "../contracts/log-entry.ts";
-import type { Decision, Verdict } from "../contracts/verdict.ts";
+import type { LogEntry } from "../domain/log-entry.ts";
+import type { Counts } from "../domain/ports/quality.ts";
+import type { Decision, Verdict } from "../domain/verdict.ts";
 import { type Change, changeOf } from "./baseline.ts";
-import { addCounts, type Counts, hasFallenBack } from "./counts.ts";
+import { addCounts, hasFallenBack } from "./counts.ts";
 import type { EvalCase } from "./eval-case.ts";
 
 export interface Move {

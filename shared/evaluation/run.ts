@@ -1,6 +1,7 @@
-import type { Verdict } from "../contracts/verdict.ts";
+import type { Counts } from "../domain/ports/quality.ts";
+import type { Verdict } from "../domain/verdict.ts";
 import type { CaseResult, Comparison } from "./baseline.ts";
-import { addCounts, type Counts, checkCounts, labelCounts } from "./counts.ts";
+import { addCounts, checkCounts, labelCounts } from "./counts.ts";
 import type { EvalCase } from "./eval-case.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { rounded } from "./statistics.ts";

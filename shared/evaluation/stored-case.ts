@@ -1,7 +1,7 @@
-import { acceptedDecisions, type LogEntry } from "../contracts/log-entry.ts";
-import { DECISIONS } from "../contracts/verdict.ts";
-import { storedRequest } from "../runtime/stored-request.ts";
-import type { Texts } from "../store/log.ts";
+import { acceptedDecisions, type LogEntry } from "../domain/log-entry.ts";
+import type { Texts } from "../domain/ports/audit-log.ts";
+import { DECISIONS } from "../domain/verdict.ts";
+import { storedRequest } from "../reading/ticket/stored-request.ts";
 import { type EvalCase, redactedIn } from "./eval-case.ts";
 
 export const isLabelled = ({ qa_decision, blind_good }: LogEntry): boolean =>

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { WEEK_MS } from "../time.ts";
-import { addCounts, type Counts, weekOf } from "./counts.ts";
+import { WEEK_MS } from "../basics/time.ts";
+import type { Counts, WeekCounts } from "../domain/ports/quality.ts";
+import { addCounts, weekOf } from "./counts.ts";
 import { Figures, figuresOf, Mean, readerOf } from "./figures.ts";
 import { Rate, rounded } from "./statistics.ts";
 
@@ -34,9 +35,6 @@ export const WEEKLY_SOURCES = {
   score_drift: "all_checks",
 } as const satisfies Partial<Record<keyof Week, string>>;
 export type WeeklyFigure = keyof typeof WEEKLY_SOURCES;
-
-/** One week's counts, by profile. */
-export type WeekCounts = Map<string, Counts>;
 
 export const sumOf = (week: WeekCounts | undefined, profile: string | undefined): Counts =>
   [...(week ?? [])]

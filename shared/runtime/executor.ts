@@ -1,8 +1,9 @@
 import type { z } from "zod";
-import type { Outcome } from "../contracts/failure.ts";
-import type { Meter } from "../telemetry/meter.ts";
-import { type StageName, TOPOLOGY } from "../topology.ts";
-import type { Check, Outcomes, Run, StageInput, Stages } from "./stage.ts";
+import type { Outcome } from "../domain/failure.ts";
+import type { Meter } from "../domain/ports/meter.ts";
+import type { Check, Outcomes, Run } from "../domain/submission.ts";
+import { type StageName, TOPOLOGY } from "../domain/topology.ts";
+import type { StageInput, Stages } from "./stage.ts";
 
 export interface Execution<T> {
   name: string;

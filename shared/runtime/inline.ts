@@ -1,7 +1,8 @@
-import type { Meter } from "../telemetry/meter.ts";
-import { readyStages } from "../topology.ts";
+import type { Meter } from "../domain/ports/meter.ts";
+import type { Check, Outcomes } from "../domain/submission.ts";
+import { readyStages } from "../domain/topology.ts";
 import { executeStage, localCount } from "./executor.ts";
-import type { Check, Outcomes, Stages } from "./stage.ts";
+import type { Stages } from "./stage.ts";
 
 /** Data passes through JSON, as it does through Redis, so that both runners see the same. */
 export const throughJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));

@@ -1,7 +1,8 @@
-import type { FailureReason, Outcome } from "../contracts/failure.ts";
-import type { RouterOutput } from "../contracts/stage-outputs.ts";
-import type { ValidationResult } from "../contracts/validation.ts";
-import type { Check, Run, Stages, Validation } from "./stage.ts";
+import type { FailureReason, Outcome } from "../domain/failure.ts";
+import type { RouterOutput } from "../domain/stage-outputs.ts";
+import type { Check, Run, Validation } from "../domain/submission.ts";
+import type { ValidationResult } from "../domain/validation.ts";
+import type { Stages } from "./stage.ts";
 
 /** All the work of the gate, with no transport. The in-process gate and the fleet both run this. */
 export interface Pipeline {

@@ -1,21 +1,22 @@
-import type { Config } from "../config/config.ts";
-import type { CheckRequest } from "../contracts/check-request.ts";
-import type { AuditRecord } from "../contracts/log-entry.ts";
-import type { ValidationRequest, ValidationResult } from "../contracts/validation.ts";
+import type { CheckRequest } from "../domain/check-request.ts";
+import type { AuditRecord } from "../domain/log-entry.ts";
+import type { Queues } from "../domain/ports/queues.ts";
+import type { Begun, Records } from "../domain/ports/records.ts";
+import { lapseOf, underControls } from "../domain/release.ts";
+import { followUpOf } from "../domain/review-routing.ts";
+import type { Check, Outcomes, Validation } from "../domain/submission.ts";
+import { isValidationId } from "../domain/submission.ts";
+import { readyStages, type StageName, TOPOLOGY, VALIDATOR } from "../domain/topology.ts";
+import type { ValidationRequest, ValidationResult } from "../domain/validation.ts";
 import { checkCounts, weekOf } from "../evaluation/counts.ts";
-import type { Queues } from "../queue/queues.ts";
-import { scrubbed } from "../sensitive/scrub.ts";
-import type { Begun, Records } from "../store/records.ts";
-import type { Logger } from "../telemetry/logger.ts";
-import type { Metrics } from "../telemetry/metrics.ts";
-import { readyStages, type StageName, TOPOLOGY, VALIDATOR } from "../topology.ts";
-import { lapseOf, underControls } from "./current.ts";
+import type { Config } from "../policy/config.ts";
+import { scrubbed } from "../reading/sensitive/scrub.ts";
 import { executeStage } from "./executor.ts";
-import { followUpOf } from "./follow-up.ts";
 import { runInline } from "./inline.ts";
 import type { Pipeline } from "./pipeline.ts";
-import type { Check, Outcomes, Validation } from "./stage.ts";
-import { isValidationId, keyOf } from "./submission.ts";
+import { keyOf } from "./submission.ts";
+import type { Logger } from "./telemetry/logger.ts";
+import type { Metrics } from "./telemetry/metrics.ts";
 
 /** Runs the pipeline's work over records in Redis. Every method may be called twice, or late, for one id. */
 export interface QueuedRunner {

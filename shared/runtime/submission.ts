@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Config } from "../config/config.ts";
-import { type CallbackOn, CheckRequest } from "../contracts/check-request.ts";
-import { requestReader } from "../contracts/read-input.ts";
-import { hashOf } from "../hash.ts";
-import { HOUR_MS } from "../time.ts";
-import type { Check, Submission } from "./stage.ts";
+import { hashOf } from "../basics/hash.ts";
+import { HOUR_MS } from "../basics/time.ts";
+import { type CallbackOn, CheckRequest } from "../domain/check-request.ts";
+import { requestReader } from "../domain/read-input.ts";
+import type { Check, Submission } from "../domain/submission.ts";
+import type { Config } from "../policy/config.ts";
 
 const BULK_DEADLINE_MS = HOUR_MS;
 
@@ -17,10 +17,6 @@ interface Keyed {
 }
 
 export const keyOf = ({ idempotency_key, request_id }: Keyed): string | undefined => idempotency_key ?? request_id;
-
-export const isRecordId = (id: string): boolean => /^(?:chk|val)_[0-9a-f]{32}$/.test(id);
-
-export const isValidationId = (id: string): boolean => id.startsWith("val_");
 
 /** Gives a request its ids and its deadline. The hash leaves out the key, which names a request and is no part of it. */
 export function submissionOf<R extends Keyed>(

@@ -1,7 +1,7 @@
 // The fleet over HTTP against six bare BullMQ jobs, on one Redis in one run.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { atRate, inParallel, secondsOf } from "./load.ts";
 import { percentile, report } from "./measure.ts";
 import { nextCase, post, slowModel, withRig } from "./rig.ts";

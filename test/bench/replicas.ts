@@ -1,5 +1,5 @@
 // Each replica holds 8 requests open, so that the model is what limits the rate and not this machine's cores.
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD } from "../support/cases.ts";
 import { inParallel, secondsOf } from "./load.ts";
 import { report, reportAtLeast } from "./measure.ts";

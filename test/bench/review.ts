@@ -1,14 +1,15 @@
 // The built fleet on a real Redis: what a check takes to store, and how fast a full queue opens.
+
 import { randomUUID } from "node:crypto";
 import { Redis } from "ioredis";
-import { scratchRedis } from "../../cli/clone/find-redis.ts";
+import { startFleet } from "../../cli/fleet.ts";
 import { INSTALL_HINT } from "../../cli/local-redis.ts";
-import { startFleet } from "../../dist/cli/fleet.js";
-import { loadConfig } from "../../dist/shared/config/config.js";
-import { erasePrefix } from "../../dist/shared/store/erase.js";
-import { createLogger } from "../../dist/shared/telemetry/logger.js";
-import { ROLES } from "../../dist/shared/topology.js";
-import { accountFor, newToken } from "../../dist/workers/review/logins.js";
+import { scratchRedis } from "../../scripts/find-redis.ts";
+import { erasePrefix } from "../../shared/adapters/redis/erase.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
+import { createLogger } from "../../shared/runtime/telemetry/logger.ts";
+import { accountFor, newToken } from "../../workers/console/logins.ts";
 import { readCases } from "../support/cases.ts";
 import { percentile, report } from "./measure.ts";
 
@@ -64,7 +65,7 @@ async function measureStorage() {
 /** Finishes copies of real checks straight in the store, which takes less time than checking each. */
 async function fillQueue(ids) {
   const { records, items } = fleet.store;
-  const models = (await Promise.all(ids.map(records.readWhole))).filter((record) => record?.item?.queues[0] === "qa");
+  const models = (await Promise.all(ids.map(records.readRecord))).filter((record) => record?.item?.queues[0] === "qa");
   async function copy(i) {
     const { result, stored, item } = models[i % models.length];
     const [id, ticket_id, now] = [`chk_${randomUUID().replaceAll("-", "")}`, `copy_${i}`, Date.now()];

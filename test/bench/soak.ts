@@ -1,7 +1,7 @@
 // 200,000 checks through one worker process: bulk backlogs of 10,000 and 100,000, and live checks around them.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { inParallel, secondsOf } from "./load.ts";
 import { percentile, report, reportAtLeast } from "./measure.ts";
 import { nextCase, post, withRig } from "./rig.ts";

@@ -1,12 +1,13 @@
 // The built stages in this process. GUARDRAILS names a folder in which @openai/guardrails is installed.
+
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
-import { loadConfig } from "../../dist/shared/config/config.js";
-import { findSensitive } from "../../dist/shared/sensitive/find.js";
-import { grounding } from "../../dist/workers/grounding/grounding.js";
-import { createGate } from "../../dist/workers/index.js";
-import { CATALOG } from "../../dist/workers/rules/catalog.js";
-import { rules } from "../../dist/workers/rules/rules.js";
+import { loadConfig } from "../../shared/policy/config.ts";
+import { findSensitive } from "../../shared/reading/sensitive/find.ts";
+import { grounding } from "../../workers/grounding/grounding.ts";
+import { createGate } from "../../workers/index.ts";
+import { CATALOG } from "../../workers/rules/catalog.ts";
+import { rules } from "../../workers/rules/rules.ts";
 import { readCases, TRIAGE, triage } from "../support/cases.ts";
 import { cpuMicroseconds, report } from "./measure.ts";
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { describe, expect, inject, test } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
-import { ROLES } from "../../shared/topology.ts";
+import { freePort } from "../../scripts/find-redis.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, folderWith, runCommand, runRoles } from "../support/fleet.ts";
 import { ownRedis } from "../support/own-redis.ts";

@@ -1,6 +1,6 @@
 import { Queue } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, metric, openRedis, runCommand, runProcess, runRoles } from "../support/fleet.ts";
 import { never, startProvider } from "../support/provider.ts";

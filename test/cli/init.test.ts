@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../shared/config/config.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
 import { folderWith, runCommand } from "../support/fleet.ts";
 
 test("init writes a folder that works as the shipped configuration does", async () => {

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { generatedFiles } from "../../cli/clone/monitoring/generated-files.ts";
-import { ROLES } from "../../shared/topology.ts";
+import { generatedFiles } from "../../scripts/monitoring/generated-files.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { fleetEnv, runRoles } from "../support/fleet.ts";
 
 const read = (path) => readFileSync(path, "utf8");

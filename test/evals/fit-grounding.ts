@@ -2,19 +2,20 @@
 //   npm run fit -- [--policy-file policy.md] [--scores cache.json] FILE[:WEIGHT]...
 // A row is a check request with label.grounded (and label.spans, if known), or a reply that is presumed good.
 // With DRAFTGATE_LOCAL_MODEL set, it fits the weights for use with the local model, and leaves the built-in ones.
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { parseArgs } from "node:util";
+import { hashOf } from "../../shared/basics/hash.ts";
+import { overlaps } from "../../shared/basics/span.ts";
 // The model runs in a thread, which can load only built code.
-import { createLocalModel } from "../../dist/workers/grounding/local-model.js";
-import { loadConfig } from "../../shared/config/config.ts";
-import { hashOf } from "../../shared/hash.ts";
-import { toSubmitted } from "../../shared/text/plain.ts";
-import { overlaps } from "../../shared/text/span.ts";
-import { draftOf } from "../../shared/ticket/draft.ts";
-import { ticketOf, todayOf } from "../../shared/ticket/ticket.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
+import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import { draftOf } from "../../shared/reading/ticket/draft.ts";
+import { ticketOf, todayOf } from "../../shared/reading/ticket/ticket.ts";
 import { examine } from "../../workers/grounding/grounding.ts";
 import { claimInputs, draftInputs, logistic } from "../../workers/grounding/likelihood.ts";
+import { createLocalModel } from "../../workers/grounding/local-model.ts";
 import { WEIGHTS } from "../../workers/grounding/weights.ts";
 import { pairFor } from "../../workers/grounding/windows.ts";
 import { auroc, fitLogistic } from "./logistic.ts";

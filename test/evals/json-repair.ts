@@ -1,7 +1,7 @@
 // npm run eval:repair -- FILE. Each line has `text`, a broken JSON, and `expected`, the value that was meant.
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { readJson } from "../../shared/validation/read-json.ts";
+import { readJson } from "../../shared/reading/model-output/read-json.ts";
 
 const [file] = process.argv.slice(2);
 if (!file) throw new Error("Name a JSON Lines file with text and expected on each line.");

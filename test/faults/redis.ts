@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { expect, inject, onTestFinished } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
+import { freePort } from "../../scripts/find-redis.ts";
 import { folderWith } from "../support/fleet.ts";
 import { SHIPPED_REDIS } from "../support/own-redis.ts";
 

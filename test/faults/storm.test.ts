@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, runProcess, runRoles } from "../support/fleet.ts";
 import { never, startProvider } from "../support/provider.ts";

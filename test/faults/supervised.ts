@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
+import { freePort } from "../../scripts/find-redis.ts";
 import { clientFor } from "../support/fleet.ts";
 import { startProcess } from "../support/process.ts";
 

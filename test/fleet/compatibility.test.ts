@@ -1,7 +1,7 @@
 // What a release promises. A stored-data fixture is never rewritten: a new format gets a migration and a new fixture.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import * as client from "../../shared/client/index.ts";
+import * as client from "../../shared/adapters/client/index.ts";
 import * as library from "../../workers/index.ts";
 import { fleetEnv, openRedis, runCommand, runRoles } from "../support/fleet.ts";
 import { outboxIsEmpty, PASSWORD, startReceiver } from "../support/review.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ROLES } from "../../shared/topology.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
 import { nextTryAt } from "../../workers/delivery/delivery.ts";
 import { GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
 import { fleetEnv, metric, openRedis, runCommand, runProcess, runRoles } from "../support/fleet.ts";
@@ -200,9 +200,9 @@ test("a delivery waits in the outbox for its worker, and its URL reaches no log,
   const courier = await runProcess(env, "worker", "delivery");
   await outboxIsEmpty(fleet);
   expect(receiver.requests.map(({ url }) => url)).toEqual(Array(2).fill(`/wait?signature=${token}`));
-  const dossier = await (await signedIn(fleet)).send("GET", `/v1/reviews/${verdict.check_id}`);
+  const details = await (await signedIn(fleet)).send("GET", `/v1/reviews/${verdict.check_id}`);
   expect(courier.log.join()).toContain("answered 500");
-  expect(JSON.stringify([courier.log, verdict, dossier.raw, await runCommand(["export"], { env })])).not.toMatch(
+  expect(JSON.stringify([courier.log, verdict, details.raw, await runCommand(["export"], { env })])).not.toMatch(
     new RegExp(`${token}|/wait`),
   );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { STAGES } from "../../shared/topology.ts";
+import { STAGES } from "../../shared/domain/topology.ts";
 import { createGate } from "../../workers/index.ts";
 import { codesOf, GOOD, NO_NEXT_STEP, REFUND_PROMISE, readCases } from "../support/cases.ts";
 import { dump, fleetEnv, metric, runProcess, runRoles } from "../support/fleet.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
-import { ROLES, STAGES } from "../../shared/topology.ts";
+import { ROLES, STAGES } from "../../shared/domain/topology.ts";
 import { GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
 import { dump, fleetEnv, folderWith, metric, openRedis, runCommand, runProcess, runRoles } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";

@@ -1,6 +1,6 @@
 import { Queue, QueueEvents } from "bullmq";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Verdict } from "../../shared/contracts/verdict.ts";
+import { Verdict } from "../../shared/domain/verdict.ts";
 import { GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
 import { dump, fleetEnv, metric, openRedis, runRoles } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";

@@ -5,7 +5,7 @@ import { fleetEnv, runRoles } from "../support/fleet.ts";
 import { startProvider } from "../support/provider.ts";
 
 const read = (path) => JSON.parse(readFileSync(path, "utf8"));
-const PAIRS = [read("cli/clone/demo-pair.json"), ...read("test/fixtures/real-answers.json")];
+const PAIRS = [read("scripts/demo-pair.json"), ...read("test/fixtures/real-answers.json")];
 
 test.each([
   ["a routine English reply is auto-sent, and another booking's figure is held", 0, true, "contradicted_claim", "£350"],

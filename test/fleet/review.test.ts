@@ -192,7 +192,7 @@ test("of reviewers who act at once, one decides", async () => {
 test("a decision on an item that was read before another one's is not written", async () => {
   const { fleet, anna } = await office();
   const { check_id } = await fleet.check(GOOD);
-  const { item } = await fleet.store.records.readWhole(check_id);
+  const { item } = await fleet.store.records.readRecord(check_id);
   await anna.act(check_id, { action: "escalate", team: "legal" });
   const late = { review: { outcome: "approved" }, labels: {}, approved_text: GOOD.draft_reply };
   expect(await fleet.store.items.decide(item, late)).toBe(false);

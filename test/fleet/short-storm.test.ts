@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ROLES } from "../../shared/topology.ts";
-import { accountFor } from "../../workers/review/logins.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
+import { accountFor } from "../../workers/console/logins.ts";
 import { fill, loneRedis } from "../faults/redis.ts";
 import { expectNothingLost, expectSafety, storm } from "../faults/storm.ts";
 import { GOOD } from "../support/cases.ts";

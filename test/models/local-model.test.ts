@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { createGate } from "../../workers/index.ts";
 // The model runs in a thread, which can load only built code.
-import { createGate } from "../../dist/workers/index.js";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, folderWith, runProcess } from "../support/fleet.ts";
 

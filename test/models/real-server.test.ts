@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createClient } from "../../shared/client/index.ts";
+import { createClient } from "../../shared/adapters/client/index.ts";
 import { inParallel } from "../bench/load.ts";
 import { readCases } from "../support/cases.ts";
 import { fleetEnv, metric, runRoles } from "../support/fleet.ts";

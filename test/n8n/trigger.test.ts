@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { webhookFor } from "../../shared/webhook.ts";
+import { webhookFor } from "../../shared/basics/webhook.ts";
 import { GOOD } from "../support/cases.ts";
 import { outboxIsEmpty, RUDE, signedIn } from "../support/review.ts";
 import { credentialFor, inARow, NODE, publish, startGate } from "./support/n8n.ts";

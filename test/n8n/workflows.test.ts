@@ -82,7 +82,7 @@ describe("AI draft, check, approval", () => {
     const workflow = await setUp(FILE, gate, { draft: RUDE.draft_reply });
     await workflow.post(TICKET);
     const [{ allOf }] = await workflow.executions(1, ["waiting"]);
-    const { callback_url } = await gate.store.records.readWhole(allOf("Held")[0].check_id);
+    const { callback_url } = await gate.store.records.readRecord(allOf("Held")[0].check_id);
     return { gate, workflow, callBack: (body) => clientFor(callback_url).post("", body) };
   }
 

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
+import { freePort } from "../../scripts/find-redis.ts";
 import { folderWith } from "../support/fleet.ts";
 import { PATIENT, run, start } from "./programs.ts";
 

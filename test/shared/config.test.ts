@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../shared/config/config.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
 import { createGate } from "../../workers/index.ts";
 import { folderWith } from "../support/fleet.ts";
 

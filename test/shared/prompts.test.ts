@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../shared/config/config.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
 import { folderWith, runCommand } from "../support/fleet.ts";
 
 const [scorer, grounding] = ["scorer", "grounding"].map((name) =>

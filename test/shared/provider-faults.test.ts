@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
+import { freePort } from "../../scripts/find-redis.ts";
 import { createGate } from "../../workers/index.ts";
 import { GOOD } from "../support/cases.ts";
 import { madeUp } from "../support/made-up.ts";

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../shared/config/config.ts";
+import { connect } from "../../shared/adapters/redis/connections.ts";
+import { createRecords } from "../../shared/adapters/redis/records.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
 import { acceptCheck } from "../../shared/runtime/submission.ts";
-import { connect } from "../../shared/store/connections.ts";
-import { createRecords } from "../../shared/store/records.ts";
-import { createLogger } from "../../shared/telemetry/logger.ts";
+import { createLogger } from "../../shared/runtime/telemetry/logger.ts";
 import { GOOD } from "../support/cases.ts";
 import { dump, fleetEnv } from "../support/fleet.ts";
 

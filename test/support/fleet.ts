@@ -8,10 +8,10 @@ import { text } from "node:stream/consumers";
 import { Redis } from "ioredis";
 import { inject, onTestFinished } from "vitest";
 import { startFleet } from "../../cli/fleet.ts";
-import { loadConfig } from "../../shared/config/config.ts";
-import { erasePrefix } from "../../shared/store/erase.ts";
-import { createLogger } from "../../shared/telemetry/logger.ts";
-import { ROLES } from "../../shared/topology.ts";
+import { erasePrefix } from "../../shared/adapters/redis/erase.ts";
+import { ROLES } from "../../shared/domain/topology.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
+import { createLogger } from "../../shared/runtime/telemetry/logger.ts";
 import { BIN, childEnv, startProcess } from "./process.ts";
 
 /** A temporary folder with the given files. */

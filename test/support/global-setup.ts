@@ -1,5 +1,5 @@
-import { findRedisServer, scratchRedis } from "../../cli/clone/find-redis.ts";
 import { INSTALL_HINT } from "../../cli/local-redis.ts";
+import { findRedisServer, scratchRedis } from "../../scripts/find-redis.ts";
 
 export default async function setup({ provide }) {
   const redis = await scratchRedis();

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { Redis } from "ioredis";
 import { inject, onTestFinished } from "vitest";
-import { freePort } from "../../cli/clone/find-redis.ts";
 import { spawnRedis } from "../../cli/local-redis.ts";
+import { freePort } from "../../scripts/find-redis.ts";
 import { folderWith } from "./fleet.ts";
 
 export const SHIPPED_REDIS = new URL("../../config/redis/redis.conf", import.meta.url).pathname;

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { expect } from "vitest";
-import { accountFor } from "../../workers/review/logins.ts";
+import { accountFor } from "../../workers/console/logins.ts";
 import { GOOD } from "./cases.ts";
 import { serve } from "./servers.ts";
 

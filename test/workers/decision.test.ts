@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { loadConfig } from "../../shared/config/config.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
 import { aggregator } from "../../workers/aggregator/aggregator.ts";
 import { createGate, defineRule } from "../../workers/index.ts";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";

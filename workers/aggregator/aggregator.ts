@@ -1,12 +1,12 @@
-import type { Profile } from "../../shared/config/config.ts";
-import { resultOf } from "../../shared/contracts/failure.ts";
-import { type Cleared, CRITERIA, type Issue, type Severity } from "../../shared/contracts/issue.ts";
-import type { AggregatorOutput, Risk, ScorerOutput } from "../../shared/contracts/stage-outputs.ts";
-import { type Decision, highestTier, type Verdict } from "../../shared/contracts/verdict.ts";
+import { overlaps } from "../../shared/basics/span.ts";
+import { resultOf } from "../../shared/domain/failure.ts";
+import { type Cleared, CRITERIA, type Issue, type Severity } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { AggregatorOutput, Risk, ScorerOutput } from "../../shared/domain/stage-outputs.ts";
+import { TOPOLOGY } from "../../shared/domain/topology.ts";
+import { type Decision, highestTier, type Verdict } from "../../shared/domain/verdict.ts";
+import { worstFirst } from "../../shared/reading/ticket/draft.ts";
 import type { Stage, StageInput } from "../../shared/runtime/stage.ts";
-import { overlaps } from "../../shared/text/span.ts";
-import { worstFirst } from "../../shared/ticket/draft.ts";
-import { TOPOLOGY } from "../../shared/topology.ts";
 import { confidenceOf } from "./confidence.ts";
 
 /** The points that one issue takes from its criterion's 100. */

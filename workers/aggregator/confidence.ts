@@ -1,5 +1,5 @@
-import type { GroundingOutput, ScorerOutput } from "../../shared/contracts/stage-outputs.ts";
-import type { Verdict } from "../../shared/contracts/verdict.ts";
+import type { GroundingOutput, ScorerOutput } from "../../shared/domain/stage-outputs.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
 
 /* Each factor says how much of the trust in a draft is left. They set an order, and are not fitted probabilities. */
 const BY_JUDGE = { primary: 1, fallback: 0.85, builtin: 0.7 };

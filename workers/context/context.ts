@@ -1,9 +1,9 @@
-import type { Loaded } from "../../shared/contracts/stage-outputs.ts";
+import type { Meter } from "../../shared/domain/ports/meter.ts";
+import type { Loaded } from "../../shared/domain/stage-outputs.ts";
+import { languageNamed, languageOf } from "../../shared/reading/text/language.ts";
+import { draftOf } from "../../shared/reading/ticket/draft.ts";
+import { messageSentences, ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
-import type { Meter } from "../../shared/telemetry/meter.ts";
-import { languageNamed, languageOf } from "../../shared/text/language.ts";
-import { draftOf } from "../../shared/ticket/draft.ts";
-import { messageSentences, ticketOf } from "../../shared/ticket/ticket.ts";
 import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
 import type { SearchKnowledge } from "./knowledge-base.ts";
 import { classifyRisk } from "./risk.ts";

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import type { Config } from "../../shared/config/config.ts";
-import type { ContextEndpoint } from "../../shared/config/policy.ts";
-import { type CheckRequest, Turn } from "../../shared/contracts/check-request.ts";
-import { isDeeperThan, type JsonObject, parseJson, valueAt } from "../../shared/contracts/json.ts";
-import { LIMITS } from "../../shared/contracts/limits.ts";
+import { isDeeperThan, type JsonObject, parseJson, valueAt } from "../../shared/basics/json.ts";
+import { type CheckRequest, Turn } from "../../shared/domain/check-request.ts";
+import { LIMITS } from "../../shared/domain/limits.ts";
+import type { Config } from "../../shared/policy/config.ts";
+import type { ContextEndpoint } from "../../shared/policy/policy-file.ts";
 
 /** Its message is safe to show: it holds no URL, header or answer. */
 class LoadError extends Error {}

@@ -1,9 +1,9 @@
-import type { Risk } from "../../shared/contracts/stage-outputs.ts";
-import { around, clauseOf, isNegated, partOf } from "../../shared/text/grammar.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import { type Match, wordList } from "../../shared/text/word-list.ts";
-import { contextFields } from "../../shared/ticket/records.ts";
-import type { Ticket } from "../../shared/ticket/ticket.ts";
+import type { Risk } from "../../shared/domain/stage-outputs.ts";
+import { around, clauseOf, isNegated, partOf } from "../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import { type Match, wordList } from "../../shared/reading/text/word-list.ts";
+import { contextFields } from "../../shared/reading/ticket/records.ts";
+import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { HANDED_TO, TOLD_IN_PARTS, TRIGGERS, type Trigger } from "./triggers.ts";
 
 const SUPPOSING = wordList({

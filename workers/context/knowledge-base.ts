@@ -2,13 +2,13 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import MiniSearch from "minisearch";
 import { z } from "zod";
-import type { Config } from "../../shared/config/config.ts";
-import { parseYaml, readText } from "../../shared/config/files.ts";
-import { Source } from "../../shared/contracts/check-request.ts";
-import { inputReader } from "../../shared/contracts/read-input.ts";
-import { InputError } from "../../shared/input-error.ts";
-import { contentRoots } from "../../shared/text/grammar.ts";
-import { tokenize } from "../../shared/text/tokens.ts";
+import { Source } from "../../shared/domain/check-request.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { inputReader } from "../../shared/domain/read-input.ts";
+import type { Config } from "../../shared/policy/config.ts";
+import { parseYaml, readText } from "../../shared/policy/files.ts";
+import { contentRoots } from "../../shared/reading/text/grammar.ts";
+import { tokenize } from "../../shared/reading/text/tokens.ts";
 
 /** The articles that best fit a ticket's words. */
 export type SearchKnowledge = (query: string) => Source[];

@@ -1,12 +1,12 @@
-import type { Profile } from "../../shared/config/config.ts";
-import type { Risk } from "../../shared/contracts/stage-outputs.ts";
-import { highestTier, Team, type Tier, type Topic } from "../../shared/contracts/verdict.ts";
-import { memoized } from "../../shared/memoized.ts";
-import { ownSentences, readSentences, type Sentence } from "../../shared/text/sentences.ts";
-import { stemOf } from "../../shared/text/tokens.ts";
-import { literalList, type WordList, wordList } from "../../shared/text/word-list.ts";
-import { stateOf } from "../../shared/ticket/resolution.ts";
-import { customerTexts, messageSentences, type Ticket } from "../../shared/ticket/ticket.ts";
+import { memoized } from "../../shared/basics/memoized.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { Risk } from "../../shared/domain/stage-outputs.ts";
+import { highestTier, Team, type Tier, type Topic } from "../../shared/domain/verdict.ts";
+import { ownSentences, readSentences, type Sentence } from "../../shared/reading/text/sentences.ts";
+import { stemOf } from "../../shared/reading/text/tokens.ts";
+import { literalList, type WordList, wordList } from "../../shared/reading/text/word-list.ts";
+import { stateOf } from "../../shared/reading/ticket/resolution.ts";
+import { customerTexts, messageSentences, type Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { findEscalation } from "./escalation.ts";
 
 const TOPICS: Record<Team, WordList> = {

@@ -1,5 +1,5 @@
-import type { Team } from "../../shared/contracts/verdict.ts";
-import { type WordList, wordList } from "../../shared/text/word-list.ts";
+import type { Team } from "../../shared/domain/verdict.ts";
+import { type WordList, wordList } from "../../shared/reading/text/word-list.ts";
 
 export interface Trigger {
   trigger: string;

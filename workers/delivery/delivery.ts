@@ -1,19 +1,19 @@
-import type { Config } from "../../shared/config/config.ts";
-import { repeat } from "../../shared/runtime/repeat.ts";
-import { within } from "../../shared/runtime/within.ts";
-import type { Delivery, Outbox } from "../../shared/store/outbox.ts";
-import type { Records } from "../../shared/store/records.ts";
-import type { Logger } from "../../shared/telemetry/logger.ts";
-import type { Metrics } from "../../shared/telemetry/metrics.ts";
-import { HOUR_MS } from "../../shared/time.ts";
-import { DELIVERY } from "../../shared/topology.ts";
+import { repeat } from "../../shared/basics/repeat.ts";
+import { HOUR_MS } from "../../shared/basics/time.ts";
+import { within } from "../../shared/basics/within.ts";
+import type { Delivery, Outbox } from "../../shared/domain/ports/outbox.ts";
+import type { Records } from "../../shared/domain/ports/records.ts";
+import { DELIVERY } from "../../shared/domain/topology.ts";
+import type { Config } from "../../shared/policy/config.ts";
+import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
+import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
 import { createComposer } from "./messages.ts";
 import { type Attempt, post } from "./post.ts";
 
 export interface DeliveryPorts {
   config: Config;
   outbox: Outbox;
-  records: Pick<Records, "readWhole">;
+  records: Pick<Records, "readRecord">;
   enqueue(id: string): Promise<void>;
   metrics: Pick<Metrics, "deliveryTried">;
   logger: Logger;
@@ -49,7 +49,7 @@ export function createCourier({ config, outbox, records, enqueue, metrics, logge
   return {
     async deliver(id) {
       const delivery = await outbox.begin(id);
-      const record = delivery && (await records.readWhole(delivery.record_id));
+      const record = delivery && (await records.readRecord(delivery.record_id));
       if (!record) return;
       const message = compose(delivery, record);
       const attempt = "failure" in message ? { ...message, isFinal: true } : await post(message);

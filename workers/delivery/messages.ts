@@ -1,11 +1,12 @@
-import { faultOfCallback } from "../../shared/config/callback-url.ts";
-import type { Config } from "../../shared/config/config.ts";
-import type { Destination } from "../../shared/config/delivery.ts";
-import { InputError } from "../../shared/input-error.ts";
-import { currentResult, isVerdict, profileOf } from "../../shared/runtime/current.ts";
-import type { Delivery } from "../../shared/store/outbox.ts";
-import type { Whole } from "../../shared/store/records.ts";
-import { webhookFor } from "../../shared/webhook.ts";
+import { webhookFor } from "../../shared/basics/webhook.ts";
+import type { CheckRecord } from "../../shared/domain/check-record.ts";
+import { isVerdict, profileOf } from "../../shared/domain/check-record.ts";
+import type { Destination } from "../../shared/domain/destination.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import type { Delivery } from "../../shared/domain/ports/outbox.ts";
+import { currentResult } from "../../shared/domain/release.ts";
+import { faultOfCallback } from "../../shared/policy/callback-url.ts";
+import type { Config } from "../../shared/policy/config.ts";
 import { noticeOf } from "./notice.ts";
 
 export interface Message {
@@ -15,7 +16,7 @@ export interface Message {
 }
 
 /** Makes a delivery's request from the record as it is now, or says why it cannot be made. */
-export type Compose = (delivery: Delivery, record: Whole) => Message | { failure: string };
+export type Compose = (delivery: Delivery, record: CheckRecord) => Message | { failure: string };
 
 const TELEGRAM = "https://api.telegram.org";
 

@@ -1,6 +1,7 @@
-import type { Destination, EventName } from "../../shared/config/delivery.ts";
-import { isVerdict, profileOf, type Result } from "../../shared/runtime/current.ts";
-import { termIn } from "../../shared/text/terms.ts";
+import type { Result } from "../../shared/domain/check-record.ts";
+import { isVerdict, profileOf } from "../../shared/domain/check-record.ts";
+import type { Destination, EventName } from "../../shared/domain/destination.ts";
+import { termIn } from "../../shared/messages/terms.ts";
 
 const WORDS = {
   en: {

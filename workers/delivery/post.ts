@@ -1,7 +1,7 @@
-import { parseJson, valueAt } from "../../shared/contracts/json.ts";
-import { retryAfterMs } from "../../shared/retry-after.ts";
-import { describeError } from "../../shared/telemetry/errors.ts";
-import { DELIVERY } from "../../shared/topology.ts";
+import { parseJson, valueAt } from "../../shared/basics/json.ts";
+import { retryAfterMs } from "../../shared/basics/retry-after.ts";
+import { DELIVERY } from "../../shared/domain/topology.ts";
+import { describeError } from "../../shared/runtime/telemetry/errors.ts";
 import type { Message } from "./messages.ts";
 
 /** How one try ended. `failure` holds nothing of the URL or of what the receiver said. */

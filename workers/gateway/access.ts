@@ -1,9 +1,9 @@
-import type { Access } from "../../shared/api-route.ts";
-import type { Config } from "../../shared/config/config.ts";
-import type { User } from "../../shared/contracts/review.ts";
-import { hashOf } from "../../shared/hash.ts";
-import { InputError } from "../../shared/input-error.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { hashOf } from "../../shared/basics/hash.ts";
+import type { Access } from "../../shared/domain/api-route.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { Refusal } from "../../shared/domain/refusal.ts";
+import type { User } from "../../shared/domain/review.ts";
+import type { Config } from "../../shared/policy/config.ts";
 
 export interface Caller {
   token: string;

@@ -1,11 +1,11 @@
 import swagger, { type StaticDocumentSpec } from "@fastify/swagger";
 import swaggerUi from "@fastify/swagger-ui";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import type { Access, ApiRoute, Call } from "../../shared/api-route.ts";
-import { isObject } from "../../shared/contracts/json.ts";
-import { inputReader, isNamed } from "../../shared/contracts/read-input.ts";
-import { notFound } from "../../shared/refusal.ts";
-import { isRecordId, isValidationId } from "../../shared/runtime/submission.ts";
+import { isObject } from "../../shared/basics/json.ts";
+import type { Access, ApiRoute, Call } from "../../shared/domain/api-route.ts";
+import { inputReader, isNamed } from "../../shared/domain/read-input.ts";
+import { notFound } from "../../shared/domain/refusal.ts";
+import { isRecordId, isValidationId } from "../../shared/domain/submission.ts";
 import type { Authorize, Caller } from "./access.ts";
 import { readBody } from "./body.ts";
 import type { Answer, Intake } from "./intake.ts";

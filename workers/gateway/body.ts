@@ -1,7 +1,7 @@
 import qs from "qs";
-import { parseJson } from "../../shared/contracts/json.ts";
-import { LIMITS } from "../../shared/contracts/limits.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { parseJson } from "../../shared/basics/json.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { LIMITS } from "../../shared/domain/limits.ts";
 
 const MOST_FORM_FIELDS = 10_000;
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { InputError } from "../../shared/input-error.ts";
-import { type CallersJob, LATER } from "../../shared/queue/queues.ts";
-import type { Records } from "../../shared/store/records.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import type { CallersJob } from "../../shared/domain/ports/queues.ts";
+import { LATER } from "../../shared/domain/ports/queues.ts";
+import type { Records } from "../../shared/domain/ports/records.ts";
 import type { Intake } from "./intake.ts";
 
 /** What takes the place of a job's request once it is claimed, so that its raw text is kept only in the record. */

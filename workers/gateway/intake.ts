@@ -1,16 +1,17 @@
-import { faultOfCallback } from "../../shared/config/callback-url.ts";
-import type { Config } from "../../shared/config/config.ts";
-import type { PendingValidation, ValidationResult } from "../../shared/contracts/validation.ts";
-import type { PendingVerdict, Verdict } from "../../shared/contracts/verdict.ts";
-import { InputError } from "../../shared/input-error.ts";
-import { currentResult, profileOf } from "../../shared/runtime/current.ts";
+import { profileOf } from "../../shared/domain/check-record.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import type { Claim, Records, Waiter } from "../../shared/domain/ports/records.ts";
+import { currentResult } from "../../shared/domain/release.ts";
+import type { Submission } from "../../shared/domain/submission.ts";
+import { isValidationId } from "../../shared/domain/submission.ts";
+import type { PendingValidation, ValidationResult } from "../../shared/domain/validation.ts";
+import type { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
+import { faultOfCallback } from "../../shared/policy/callback-url.ts";
+import type { Config } from "../../shared/policy/config.ts";
+import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 import type { QueuedRunner } from "../../shared/runtime/queued.ts";
-import type { Submission } from "../../shared/runtime/stage.ts";
-import { isValidationId, keyOf } from "../../shared/runtime/submission.ts";
-import { scrubbed } from "../../shared/sensitive/scrub.ts";
-import type { Claim, Records } from "../../shared/store/records.ts";
-import type { Waiter } from "../../shared/store/waiter.ts";
+import { keyOf } from "../../shared/runtime/submission.ts";
 
 export type Kind = "checks" | "validations";
 export type Answer = Verdict | PendingVerdict | ValidationResult | PendingValidation;

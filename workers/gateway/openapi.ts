@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { Access, ApiRoute } from "../../shared/api-route.ts";
-import { PACKAGE_FILE } from "../../shared/config/files.ts";
-import { CheckRequest } from "../../shared/contracts/check-request.ts";
-import type { JsonObject } from "../../shared/contracts/json.ts";
-import { PendingValidation, ValidationRequest, ValidationResult } from "../../shared/contracts/validation.ts";
-import { PendingVerdict, Verdict } from "../../shared/contracts/verdict.ts";
+import type { JsonObject } from "../../shared/basics/json.ts";
+import type { Access, ApiRoute } from "../../shared/domain/api-route.ts";
+import { CheckRequest } from "../../shared/domain/check-request.ts";
+import { PendingValidation, ValidationRequest, ValidationResult } from "../../shared/domain/validation.ts";
+import { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
+import { PACKAGE_FILE } from "../../shared/policy/files.ts";
 
 export const WaitQuery = z.object({
   wait: z.number().min(0).max(3600).default(30).describe("Seconds to wait for the result."),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ApiRoute, apiRoute } from "../../shared/api-route.ts";
+import { type ApiRoute, apiRoute } from "../../shared/domain/api-route.ts";
 
 /** Lets a caller prove its address and key without making a check. */
 export const pingRoute: ApiRoute = apiRoute({

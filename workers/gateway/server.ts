@@ -1,11 +1,11 @@
 import { STATUS_CODES } from "node:http";
 import { type FastifyInstance, type FastifyReply, fastify } from "fastify";
-import { LIMITS } from "../../shared/contracts/limits.ts";
-import { Refusal, refusalFor } from "../../shared/refusal.ts";
-import { describeError } from "../../shared/telemetry/errors.ts";
-import type { Logger } from "../../shared/telemetry/logger.ts";
-import type { Metrics } from "../../shared/telemetry/metrics.ts";
-import { MINUTE_MS } from "../../shared/time.ts";
+import { MINUTE_MS } from "../../shared/basics/time.ts";
+import { LIMITS } from "../../shared/domain/limits.ts";
+import { Refusal, refusalFor } from "../../shared/domain/refusal.ts";
+import { describeError } from "../../shared/runtime/telemetry/errors.ts";
+import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
+import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
 
 export interface ServerPorts {
   isReady(): Promise<boolean>;

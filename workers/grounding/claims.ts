@@ -1,12 +1,12 @@
-import { figuresIn } from "../../shared/text/figures.ts";
-import { contentRoots } from "../../shared/text/grammar.ts";
-import type { Literal } from "../../shared/text/literals.ts";
-import type { Quantity } from "../../shared/text/quantities.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import { isCommitment, isInstruction } from "../../shared/text/steps.ts";
-import type { Token } from "../../shared/text/tokens.ts";
-import { type WordList, wordList } from "../../shared/text/word-list.ts";
-import { assertionsIn } from "../../shared/ticket/status.ts";
+import { figuresIn } from "../../shared/reading/text/figures.ts";
+import { contentRoots } from "../../shared/reading/text/grammar.ts";
+import type { Literal } from "../../shared/reading/text/literals.ts";
+import type { Quantity } from "../../shared/reading/text/quantities.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import { isCommitment, isInstruction } from "../../shared/reading/text/steps.ts";
+import type { Token } from "../../shared/reading/text/tokens.ts";
+import { type WordList, wordList } from "../../shared/reading/text/word-list.ts";
+import { assertionsIn } from "../../shared/reading/ticket/status.ts";
 
 /** A sentence that needs a source. */
 export interface Statement {

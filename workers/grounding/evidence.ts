@@ -1,12 +1,12 @@
-import type { Source } from "../../shared/contracts/check-request.ts";
-import { memoized } from "../../shared/memoized.ts";
-import { squeeze } from "../../shared/text/literals.ts";
-import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
-import { asSentence, readSentences, type Sentence } from "../../shared/text/sentences.ts";
-import { wordsOfName } from "../../shared/text/tokens.ts";
-import { quantitiesOfField } from "../../shared/ticket/amounts.ts";
-import { CONTEXT_ID, type DataRecord, dataOf, recordsOf } from "../../shared/ticket/records.ts";
-import { customerTexts, type Ticket } from "../../shared/ticket/ticket.ts";
+import { memoized } from "../../shared/basics/memoized.ts";
+import { wordsOfName } from "../../shared/basics/names.ts";
+import type { Source } from "../../shared/domain/check-request.ts";
+import { squeeze } from "../../shared/reading/text/literals.ts";
+import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
+import { asSentence, readSentences, type Sentence } from "../../shared/reading/text/sentences.ts";
+import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
+import { CONTEXT_ID, type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";
+import { customerTexts, type Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { meaningsOf } from "./vocabulary.ts";
 
 /** A sentence of a source, or one object of the context. */

@@ -1,8 +1,8 @@
-import { gradeOf } from "../../shared/contracts/issue.ts";
-import { isNegated } from "../../shared/text/grammar.ts";
-import { toSubmitted } from "../../shared/text/plain.ts";
-import { wordList } from "../../shared/text/word-list.ts";
-import type { Draft, IssueTemplate } from "../../shared/ticket/draft.ts";
+import { gradeOf } from "../../shared/domain/issue.ts";
+import { isNegated } from "../../shared/reading/text/grammar.ts";
+import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import { wordList } from "../../shared/reading/text/word-list.ts";
+import type { Draft, IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 import type { Judgement } from "./judgement.ts";
 
 /** An unsupported claim of a policy, a price or an API's behaviour is high. */

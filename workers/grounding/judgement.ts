@@ -1,6 +1,6 @@
-import type { Claim } from "../../shared/contracts/verdict.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import type { Span } from "../../shared/text/span.ts";
+import type { Span } from "../../shared/basics/span.ts";
+import type { Claim } from "../../shared/domain/verdict.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
 import type { Passage } from "./evidence.ts";
 import { doubtOf, riskOf, type Weighed } from "./likelihood.ts";
 import type { Entailment } from "./local-model.ts";

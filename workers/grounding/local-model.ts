@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
-import type { Config } from "../../shared/config/config.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import type { Config } from "../../shared/policy/config.ts";
 
 export interface Pair {
   premise: string;

@@ -1,8 +1,8 @@
-import { memoized } from "../../shared/memoized.ts";
-import { isConditional, negations } from "../../shared/text/grammar.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import type { Token } from "../../shared/text/tokens.ts";
-import { wordList } from "../../shared/text/word-list.ts";
+import { memoized } from "../../shared/basics/memoized.ts";
+import { isConditional, negations } from "../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Token } from "../../shared/reading/text/tokens.ts";
+import { wordList } from "../../shared/reading/text/word-list.ts";
 import type { Passage, Ranked } from "./evidence.ts";
 import { meaningsOf } from "./vocabulary.ts";
 

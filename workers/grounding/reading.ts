@@ -1,4 +1,4 @@
-import { statusFor } from "../../shared/ticket/status.ts";
+import { statusFor } from "../../shared/reading/ticket/status.ts";
 import type { Statement } from "./claims.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
 import { checkFacts, type FactCheck, type Grounds } from "./facts.ts";

@@ -1,5 +1,5 @@
-import { contentRoots, rootOf } from "../../shared/text/grammar.ts";
-import type { Token } from "../../shared/text/tokens.ts";
+import { contentRoots, rootOf } from "../../shared/reading/text/grammar.ts";
+import type { Token } from "../../shared/reading/text/tokens.ts";
 
 /** Words that a writer swaps for one another in retelling a source. A line's words count as its first. */
 const SYNONYMS = `allow permit permitted welcome accept ok okay fine

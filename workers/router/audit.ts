@@ -1,11 +1,11 @@
-import type { Config } from "../../shared/config/config.ts";
-import { type FailureReason, resultOf } from "../../shared/contracts/failure.ts";
-import { isBlockedByProof } from "../../shared/contracts/issue.ts";
-import type { Verdict } from "../../shared/contracts/verdict.ts";
-import { noUsage } from "../../shared/llm/model.ts";
+import { type FailureReason, resultOf } from "../../shared/domain/failure.ts";
+import { isBlockedByProof } from "../../shared/domain/issue.ts";
+import { noUsage } from "../../shared/domain/ports/model.ts";
+import { TOPOLOGY } from "../../shared/domain/topology.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
+import type { Config } from "../../shared/policy/config.ts";
+import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { StageInput } from "../../shared/runtime/stage.ts";
-import { ticketOf } from "../../shared/ticket/ticket.ts";
-import { TOPOLOGY } from "../../shared/topology.ts";
 
 /** Set whenever a configured model gave no answer, unless a proof had already blocked the draft. */
 function fallbackReason(

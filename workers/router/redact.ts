@@ -1,9 +1,9 @@
-import type { Issue } from "../../shared/contracts/issue.ts";
-import { mapStrings } from "../../shared/contracts/json.ts";
-import type { Verdict } from "../../shared/contracts/verdict.ts";
-import { findInData, type Known } from "../../shared/sensitive/find.ts";
-import { scrubber } from "../../shared/sensitive/scrub.ts";
-import type { Span } from "../../shared/text/span.ts";
+import { mapStrings } from "../../shared/basics/json.ts";
+import type { Span } from "../../shared/basics/span.ts";
+import type { Issue } from "../../shared/domain/issue.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
+import { findInData, type Known } from "../../shared/reading/sensitive/find.ts";
+import { scrubber } from "../../shared/reading/sensitive/scrub.ts";
 
 const LONGEST_QUOTE = 1000;
 

@@ -1,7 +1,7 @@
-import type { Profile } from "../../shared/config/config.ts";
-import { resultOf } from "../../shared/contracts/failure.ts";
-import type { AggregatorOutput } from "../../shared/contracts/stage-outputs.ts";
-import type { Route } from "../../shared/contracts/verdict.ts";
+import { resultOf } from "../../shared/domain/failure.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { AggregatorOutput } from "../../shared/domain/stage-outputs.ts";
+import type { Route } from "../../shared/domain/verdict.ts";
 import type { StageInput } from "../../shared/runtime/stage.ts";
 
 const LEAKS = ["secret_leak", "pii_leak", "pii_to_third_party"];

@@ -1,12 +1,12 @@
-import type { Source } from "../../shared/contracts/check-request.ts";
-import type { Sensitive } from "../../shared/sensitive/find.ts";
-import { matcherFor } from "../../shared/sensitive/identity.ts";
-import { digitsOf } from "../../shared/sensitive/kinds.ts";
-import { asSentence, readSentences } from "../../shared/text/sentences.ts";
-import { wordList } from "../../shared/text/word-list.ts";
-import { isAboutCustomer, isCaseRecord } from "../../shared/ticket/old-tickets.ts";
-import { contextFields, SOMEONE_ELSES_FIELD } from "../../shared/ticket/records.ts";
-import { customerTexts } from "../../shared/ticket/ticket.ts";
+import type { Source } from "../../shared/domain/check-request.ts";
+import type { Sensitive } from "../../shared/reading/sensitive/find.ts";
+import { matcherFor } from "../../shared/reading/sensitive/identity.ts";
+import { digitsOf } from "../../shared/reading/sensitive/kinds.ts";
+import { asSentence, readSentences } from "../../shared/reading/text/sentences.ts";
+import { wordList } from "../../shared/reading/text/word-list.ts";
+import { isAboutCustomer, isCaseRecord } from "../../shared/reading/ticket/old-tickets.ts";
+import { contextFields, SOMEONE_ELSES_FIELD } from "../../shared/reading/ticket/records.ts";
+import { customerTexts } from "../../shared/reading/ticket/ticket.ts";
 import type { RuleInput } from "./rule.ts";
 
 const ROLE_ADDRESS =

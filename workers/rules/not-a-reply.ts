@@ -1,7 +1,8 @@
-import { parseJson } from "../../shared/contracts/json.ts";
-import { isMissingValue } from "../../shared/text/missing-value.ts";
-import { tokenize } from "../../shared/text/tokens.ts";
-import { type Localized, wordList } from "../../shared/text/word-list.ts";
+import { parseJson } from "../../shared/basics/json.ts";
+import { isMissingValue } from "../../shared/domain/missing-value.ts";
+import type { Localized } from "../../shared/messages/languages.ts";
+import { tokenize } from "../../shared/reading/text/tokens.ts";
+import { wordList } from "../../shared/reading/text/word-list.ts";
 import type { Finding, RuleInput } from "./rule.ts";
 
 /** Words that no sentence ends with. */

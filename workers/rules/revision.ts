@@ -1,5 +1,5 @@
-import { applyEdits, type Edit } from "../../shared/text/span.ts";
-import type { Language } from "../../shared/text/word-list.ts";
+import { applyEdits, type Edit } from "../../shared/basics/span.ts";
+import type { Language } from "../../shared/messages/languages.ts";
 import type { Finding } from "./rule.ts";
 
 /** A removal takes along the comma and space that led up to it: "Hello, {{name}}!" becomes "Hello!". */

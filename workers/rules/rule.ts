@@ -1,15 +1,16 @@
-import type { Profile } from "../../shared/config/config.ts";
-import type { CheckRequest } from "../../shared/contracts/check-request.ts";
-import { type Criterion, gradeOf, isIssueCode, type Severity } from "../../shared/contracts/issue.ts";
-import type { Risk } from "../../shared/contracts/stage-outputs.ts";
-import type { Known, Sensitive } from "../../shared/sensitive/find.ts";
-import { isNegated } from "../../shared/text/grammar.ts";
-import type { TextLanguage } from "../../shared/text/language.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import type { Span } from "../../shared/text/span.ts";
-import type { Localized, WordList } from "../../shared/text/word-list.ts";
-import type { Draft } from "../../shared/ticket/draft.ts";
-import type { Ticket } from "../../shared/ticket/ticket.ts";
+import type { Span } from "../../shared/basics/span.ts";
+import type { CheckRequest } from "../../shared/domain/check-request.ts";
+import { type Criterion, gradeOf, isIssueCode, type Severity } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { Risk } from "../../shared/domain/stage-outputs.ts";
+import type { TextLanguage } from "../../shared/domain/text.ts";
+import type { Localized } from "../../shared/messages/languages.ts";
+import type { Known, Sensitive } from "../../shared/reading/sensitive/find.ts";
+import { isNegated } from "../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { WordList } from "../../shared/reading/text/word-list.ts";
+import type { Draft } from "../../shared/reading/ticket/draft.ts";
+import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 
 export interface RuleInput {
   draft: Draft;

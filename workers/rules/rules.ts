@@ -1,13 +1,19 @@
-import { resultOf } from "../../shared/contracts/failure.ts";
+import { withoutOverlaps } from "../../shared/basics/span.ts";
+import { resultOf } from "../../shared/domain/failure.ts";
+import {
+  findInData,
+  findSensitive,
+  isReference,
+  type Known,
+  type Sensitive,
+} from "../../shared/reading/sensitive/find.ts";
+import { valueFinder } from "../../shared/reading/sensitive/replace.ts";
+import { forbiddenValues } from "../../shared/reading/sensitive/scrub.ts";
+import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import { type Draft, draftOf, issuesOf, voiceOf } from "../../shared/reading/ticket/draft.ts";
+import { flagsOf } from "../../shared/reading/ticket/flags.ts";
+import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
-import { findInData, findSensitive, isReference, type Known, type Sensitive } from "../../shared/sensitive/find.ts";
-import { valueFinder } from "../../shared/sensitive/replace.ts";
-import { forbiddenValues } from "../../shared/sensitive/scrub.ts";
-import { toSubmitted } from "../../shared/text/plain.ts";
-import { withoutOverlaps } from "../../shared/text/span.ts";
-import { type Draft, draftOf, issuesOf, voiceOf } from "../../shared/ticket/draft.ts";
-import { flagsOf } from "../../shared/ticket/flags.ts";
-import { ticketOf } from "../../shared/ticket/ticket.ts";
 import { revise } from "./revision.ts";
 import type { Rule, RuleInput } from "./rule.ts";
 

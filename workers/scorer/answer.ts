@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Team, Tier } from "../../shared/contracts/verdict.ts";
+import { Team, Tier } from "../../shared/domain/verdict.ts";
 
 const Numbers = z.array(z.number());
 const Result = z.enum(["pass", "fail", "unsure"]);

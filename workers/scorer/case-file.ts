@@ -1,14 +1,14 @@
-import type { Profile } from "../../shared/config/config.ts";
-import { resultOf } from "../../shared/contracts/failure.ts";
-import type { Issue } from "../../shared/contracts/issue.ts";
+import { overlaps, type Span } from "../../shared/basics/span.ts";
+import { resultOf } from "../../shared/domain/failure.ts";
+import type { Issue } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import { findInData, type Known } from "../../shared/reading/sensitive/find.ts";
+import { type Masker, maskerOf } from "../../shared/reading/sensitive/mask.ts";
+import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import { type Draft, MOST_OF_ONE_CODE } from "../../shared/reading/ticket/draft.ts";
+import { type Ticket, ticketOf, todayOf } from "../../shared/reading/ticket/ticket.ts";
 import type { StageInput } from "../../shared/runtime/stage.ts";
-import { findInData, type Known } from "../../shared/sensitive/find.ts";
-import { type Masker, maskerOf } from "../../shared/sensitive/mask.ts";
-import { toSubmitted } from "../../shared/text/plain.ts";
-import type { Sentence } from "../../shared/text/sentences.ts";
-import { overlaps, type Span } from "../../shared/text/span.ts";
-import { type Draft, MOST_OF_ONE_CODE } from "../../shared/ticket/draft.ts";
-import { type Ticket, ticketOf, todayOf } from "../../shared/ticket/ticket.ts";
 import { evidenceOf, type Line } from "./evidence.ts";
 import type { OwnQuestion } from "./rubric.ts";
 

@@ -1,16 +1,17 @@
-import type { Profile } from "../../shared/config/config.ts";
-import type { Source } from "../../shared/contracts/check-request.ts";
-import type { Citation } from "../../shared/contracts/issue.ts";
-import { memoized } from "../../shared/memoized.ts";
-import type { Masked, Masker } from "../../shared/sensitive/mask.ts";
-import { toPlain } from "../../shared/text/plain.ts";
-import { type Quantity, quantitiesIn } from "../../shared/text/quantities.ts";
-import { sentenceSpans } from "../../shared/text/sentences.ts";
-import { blanked, type Span } from "../../shared/text/span.ts";
-import { readTables, type TableRow } from "../../shared/text/tables.ts";
-import { quantitiesOfField } from "../../shared/ticket/amounts.ts";
-import { type DataRecord, dataOf, recordsOf } from "../../shared/ticket/records.ts";
-import type { Ticket } from "../../shared/ticket/ticket.ts";
+import { memoized } from "../../shared/basics/memoized.ts";
+import { blanked, type Span } from "../../shared/basics/span.ts";
+import type { Source } from "../../shared/domain/check-request.ts";
+import type { Citation } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { Masked } from "../../shared/domain/text.ts";
+import type { Masker } from "../../shared/reading/sensitive/mask.ts";
+import { toPlain } from "../../shared/reading/text/plain.ts";
+import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
+import { sentenceSpans } from "../../shared/reading/text/sentences.ts";
+import { readTables, type TableRow } from "../../shared/reading/text/tables.ts";
+import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
+import { type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";
+import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 
 /** One piece of evidence that the model can cite by its number. */
 export interface Line extends Citation {

@@ -1,8 +1,8 @@
-import { gradeOf } from "../../shared/contracts/issue.ts";
-import { figuresIn } from "../../shared/text/figures.ts";
-import { overlaps } from "../../shared/text/span.ts";
-import type { Localized } from "../../shared/text/word-list.ts";
-import { type IssueTemplate, worstFirst } from "../../shared/ticket/draft.ts";
+import { overlaps } from "../../shared/basics/span.ts";
+import { gradeOf } from "../../shared/domain/issue.ts";
+import type { Localized } from "../../shared/messages/languages.ts";
+import { figuresIn } from "../../shared/reading/text/figures.ts";
+import { type IssueTemplate, worstFirst } from "../../shared/reading/ticket/draft.ts";
 import type { Answer } from "./answer.ts";
 import type { CaseFile } from "./case-file.ts";
 import type { Rubric } from "./rubric.ts";

@@ -1,7 +1,8 @@
-import type { Source } from "../../shared/contracts/check-request.ts";
-import { type Masked, type MaskedData, type Masker, maskedJson } from "../../shared/sensitive/mask.ts";
-import { contentRoots } from "../../shared/text/grammar.ts";
-import { tokenize } from "../../shared/text/tokens.ts";
+import type { Source } from "../../shared/domain/check-request.ts";
+import type { Masked } from "../../shared/domain/text.ts";
+import { type MaskedData, type Masker, maskedJson } from "../../shared/reading/sensitive/mask.ts";
+import { contentRoots } from "../../shared/reading/text/grammar.ts";
+import { tokenize } from "../../shared/reading/text/tokens.ts";
 import type { CaseFile } from "./case-file.ts";
 import type { Line } from "./evidence.ts";
 

@@ -1,6 +1,6 @@
-import { type Issue, isAtLeast } from "../../shared/contracts/issue.ts";
-import { PLACEHOLDER } from "../../shared/sensitive/mask.ts";
-import { applyEdits, type Edit, type Span } from "../../shared/text/span.ts";
+import { applyEdits, type Edit, type Span } from "../../shared/basics/span.ts";
+import { type Issue, isAtLeast } from "../../shared/domain/issue.ts";
+import { PLACEHOLDER } from "../../shared/reading/sensitive/mask.ts";
 import type { Answer } from "./answer.ts";
 import type { CaseFile } from "./case-file.ts";
 

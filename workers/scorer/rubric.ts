@@ -1,8 +1,8 @@
-import type { Profile } from "../../shared/config/config.ts";
-import type { JudgePrompt } from "../../shared/config/prompts.ts";
-import { gradeOf, isIssueCode } from "../../shared/contracts/issue.ts";
-import type { IssueTemplate } from "../../shared/ticket/draft.ts";
-import { KNOWN_FLAGS } from "../../shared/ticket/flags.ts";
+import { gradeOf, isIssueCode } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
+import type { JudgePrompt } from "../../shared/policy/prompts.ts";
+import type { IssueTemplate } from "../../shared/reading/ticket/draft.ts";
+import { KNOWN_FLAGS } from "../../shared/reading/ticket/flags.ts";
 import { type AnswerSchema, answerSchema } from "./answer.ts";
 
 /** A kind of fault that the model can find, and the issue that it becomes. */

@@ -1,11 +1,11 @@
-import { type FailureReason, resultOf } from "../../shared/contracts/failure.ts";
-import { isBlockedByProof } from "../../shared/contracts/issue.ts";
-import type { ScorerOutput, Usage } from "../../shared/contracts/stage-outputs.ts";
-import { highestTier, Team, type Tier } from "../../shared/contracts/verdict.ts";
-import { type Model, noUsage } from "../../shared/llm/model.ts";
+import { type FailureReason, resultOf } from "../../shared/domain/failure.ts";
+import { isBlockedByProof } from "../../shared/domain/issue.ts";
+import { type Model, noUsage } from "../../shared/domain/ports/model.ts";
+import type { ScorerOutput, Usage } from "../../shared/domain/stage-outputs.ts";
+import { highestTier, Team, type Tier } from "../../shared/domain/verdict.ts";
+import { type Draft, draftOf, issuesOf } from "../../shared/reading/ticket/draft.ts";
+import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
-import { type Draft, draftOf, issuesOf } from "../../shared/ticket/draft.ts";
-import { flagsOf } from "../../shared/ticket/flags.ts";
 import { type Answer, gapsIn } from "./answer.ts";
 import { caseFileOf } from "./case-file.ts";
 import { clearedBy } from "./clearing.ts";

@@ -1,8 +1,8 @@
-import type { Tier } from "../../shared/contracts/verdict.ts";
-import { agrees } from "../../shared/text/agreement.ts";
-import { quantitiesIn } from "../../shared/text/quantities.ts";
-import { refundStatements } from "../../shared/ticket/refund-promises.ts";
-import { mentionsRefund } from "../../shared/ticket/refund-records.ts";
+import type { Tier } from "../../shared/domain/verdict.ts";
+import { agrees } from "../../shared/reading/text/agreement.ts";
+import { quantitiesIn } from "../../shared/reading/text/quantities.ts";
+import { refundStatements } from "../../shared/reading/ticket/refund-promises.ts";
+import { mentionsRefund } from "../../shared/reading/ticket/refund-records.ts";
 import { quantitiesOf } from "./evidence.ts";
 import type { Verified } from "./sentences.ts";
 

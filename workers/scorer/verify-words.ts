@@ -1,6 +1,6 @@
-import { contentRoots, negations } from "../../shared/text/grammar.ts";
-import { languageOf } from "../../shared/text/language.ts";
-import { asSentence, type Sentence } from "../../shared/text/sentences.ts";
+import { contentRoots, negations } from "../../shared/reading/text/grammar.ts";
+import { languageOf } from "../../shared/reading/text/language.ts";
+import { asSentence, type Sentence } from "../../shared/reading/text/sentences.ts";
 import type { Line } from "./evidence.ts";
 
 /** Fewer words than this may all be a paraphrase's own. */

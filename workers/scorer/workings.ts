@@ -1,7 +1,7 @@
-import { DAY, near } from "../../shared/text/agreement.ts";
-import { addMonths, addWorkingDays, dateOf, minutesOf } from "../../shared/text/dates.ts";
-import type { Quantity } from "../../shared/text/quantities.ts";
-import { matchesOf } from "../../shared/text/span.ts";
+import { matchesOf } from "../../shared/basics/span.ts";
+import { DAY, near } from "../../shared/reading/text/agreement.ts";
+import { addMonths, addWorkingDays, dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
+import type { Quantity } from "../../shared/reading/text/quantities.ts";
 
 /** A figure that a working may use. */
 export interface Operand {

@@ -1,10 +1,10 @@
+import { repeat } from "../../shared/basics/repeat.ts";
+import { HOUR_MS } from "../../shared/basics/time.ts";
+import { within } from "../../shared/basics/within.ts";
+import type { Records } from "../../shared/domain/ports/records.ts";
 import type { QueuedRunner } from "../../shared/runtime/queued.ts";
-import { repeat } from "../../shared/runtime/repeat.ts";
-import { within } from "../../shared/runtime/within.ts";
-import type { Records } from "../../shared/store/records.ts";
-import { describeError } from "../../shared/telemetry/errors.ts";
-import type { Logger } from "../../shared/telemetry/logger.ts";
-import { HOUR_MS } from "../../shared/time.ts";
+import { describeError } from "../../shared/runtime/telemetry/errors.ts";
+import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 
 export interface SweeperPorts extends Pick<QueuedRunner, "drive" | "finishOverdue"> {
   takeDue: Records["takeDue"];

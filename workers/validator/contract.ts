@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { AnyObject } from "../../shared/contracts/check-request.ts";
-import type { JsonObject } from "../../shared/contracts/json.ts";
-import { inputReader } from "../../shared/contracts/read-input.ts";
-import { InputError } from "../../shared/input-error.ts";
-import { type Form, formOf } from "../../shared/validation/form.ts";
+import type { JsonObject } from "../../shared/basics/json.ts";
+import { AnyObject } from "../../shared/domain/check-request.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { inputReader } from "../../shared/domain/read-input.ts";
+import { type Form, formOf } from "../../shared/reading/model-output/form.ts";
 import { strayReference } from "./references.ts";
 
 const Text = z.string().min(1);

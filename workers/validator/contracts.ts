@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { z } from "zod";
-import { readYaml, SHIPPED_CONFIG } from "../../shared/config/files.ts";
-import { isObject } from "../../shared/contracts/json.ts";
-import { InputError } from "../../shared/input-error.ts";
+import { isObject } from "../../shared/basics/json.ts";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { readYaml, SHIPPED_CONFIG } from "../../shared/policy/files.ts";
 import { type Contract, type ContractDefinition, compileContract } from "./contract.ts";
 
 export interface Contracts {

@@ -1,7 +1,7 @@
-import type { Source } from "../../shared/contracts/check-request.ts";
-import { valueAt } from "../../shared/contracts/json.ts";
-import { findQuote } from "../../shared/text/quotes.ts";
-import { type Fault, pathOf } from "../../shared/validation/fault.ts";
+import { valueAt } from "../../shared/basics/json.ts";
+import type { Source } from "../../shared/domain/check-request.ts";
+import { type Fault, pathOf } from "../../shared/domain/fault.ts";
+import { findQuote } from "../../shared/reading/text/quotes.ts";
 import type { Contract } from "./contract.ts";
 
 export const fieldOf = (value: unknown, pointer: string): unknown => valueAt(value, pathOf(pointer));

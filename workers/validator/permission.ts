@@ -1,9 +1,9 @@
-import { actionNameOf } from "../../shared/contracts/check-request.ts";
-import { valueAt } from "../../shared/contracts/json.ts";
-import type { ToolCall, ValidationRequest } from "../../shared/contracts/validation.ts";
-import { type Fault, pointerTo } from "../../shared/validation/fault.ts";
-import { checkForm } from "../../shared/validation/form.ts";
-import { readJson } from "../../shared/validation/read-json.ts";
+import { valueAt } from "../../shared/basics/json.ts";
+import { actionNameOf } from "../../shared/domain/check-request.ts";
+import { type Fault, pointerTo } from "../../shared/domain/fault.ts";
+import type { ToolCall, ValidationRequest } from "../../shared/domain/validation.ts";
+import { checkForm } from "../../shared/reading/model-output/form.ts";
+import { readJson } from "../../shared/reading/model-output/read-json.ts";
 import type { ArgumentLimit, Contract } from "./contract.ts";
 import { fieldOf } from "./meaning.ts";
 

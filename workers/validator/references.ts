@@ -1,5 +1,5 @@
-import { isObject, valueAt } from "../../shared/contracts/json.ts";
-import { pathOf } from "../../shared/validation/fault.ts";
+import { isObject, valueAt } from "../../shared/basics/json.ts";
+import { pathOf } from "../../shared/domain/fault.ts";
 import type { ContractFile } from "./contract.ts";
 
 /** False only when the schema lists its properties at some step, and the key is not among them. */

@@ -1,11 +1,11 @@
-import { type JsonObject, leavesOf, mapStrings, parseJson } from "../../shared/contracts/json.ts";
-import type { Answer, Model } from "../../shared/llm/model.ts";
-import type { Run } from "../../shared/runtime/stage.ts";
-import { findInData } from "../../shared/sensitive/find.ts";
-import { maskerOf } from "../../shared/sensitive/mask.ts";
-import type { Fault } from "../../shared/validation/fault.ts";
-import { mayBeRepaired } from "../../shared/validation/form.ts";
-import { type JsonReading, readJson, withoutThinking } from "../../shared/validation/read-json.ts";
+import { type JsonObject, leavesOf, mapStrings, parseJson } from "../../shared/basics/json.ts";
+import type { Fault } from "../../shared/domain/fault.ts";
+import type { Answer, Model } from "../../shared/domain/ports/model.ts";
+import type { Run } from "../../shared/domain/submission.ts";
+import { mayBeRepaired } from "../../shared/reading/model-output/form.ts";
+import { type JsonReading, readJson, withoutThinking } from "../../shared/reading/model-output/read-json.ts";
+import { findInData } from "../../shared/reading/sensitive/find.ts";
+import { maskerOf } from "../../shared/reading/sensitive/mask.ts";
 
 /**
  * A repair keeps every value, so it can cure only broken syntax, or fields that are misspelled or in the wrong place.

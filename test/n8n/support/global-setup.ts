@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { freePort } from "../../../cli/clone/find-redis.ts";
+import { freePort } from "../../../scripts/find-redis.ts";
 import { installN8n, installNode } from "./install.ts";
 
 /** All that would make n8n call out. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { toPlain, toSubmitted } from "../../../shared/text/plain.ts";
-import { ownSentences, readSentences } from "../../../shared/text/sentences.ts";
+import { toPlain, toSubmitted } from "../../../shared/reading/text/plain.ts";
+import { ownSentences, readSentences } from "../../../shared/reading/text/sentences.ts";
 import { createGate } from "../../../workers/index.ts";
 import { codesOf, GOOD } from "../../support/cases.ts";
 import { folderWith } from "../../support/fleet.ts";

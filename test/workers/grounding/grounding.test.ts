@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadConfig } from "../../../shared/config/config.ts";
+import { loadConfig } from "../../../shared/policy/config.ts";
 import { grounding } from "../../../workers/grounding/grounding.ts";
 import { createGate } from "../../../workers/index.ts";
 import { codesOf } from "../../support/cases.ts";

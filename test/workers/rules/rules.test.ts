@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findInData } from "../../../shared/sensitive/find.ts";
-import { maskerOf } from "../../../shared/sensitive/mask.ts";
+import { findInData } from "../../../shared/reading/sensitive/find.ts";
+import { maskerOf } from "../../../shared/reading/sensitive/mask.ts";
 import { createGate, defineRule } from "../../../workers/index.ts";
 import { codesOf, GOOD, readCases } from "../../support/cases.ts";
 import { madeUp, SECRET_KINDS } from "../../support/made-up.ts";

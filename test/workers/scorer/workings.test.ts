@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { quantitiesIn } from "../../../shared/text/quantities.ts";
+import { quantitiesIn } from "../../../shared/reading/text/quantities.ts";
 import { derive } from "../../../workers/scorer/workings.ts";
 
 const operandsOf = (text, isCustomers) => quantitiesIn(text).map((quantity) => ({ quantity, isCustomers }));

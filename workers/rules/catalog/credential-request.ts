@@ -1,7 +1,7 @@
-import { around, clauseOf, isNegated, partOf } from "../../../shared/text/grammar.ts";
-import type { Sentence } from "../../../shared/text/sentences.ts";
-import { isInstruction } from "../../../shared/text/steps.ts";
-import { type Match, wordList } from "../../../shared/text/word-list.ts";
+import { around, clauseOf, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import { isInstruction } from "../../../shared/reading/text/steps.ts";
+import { type Match, wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule } from "../rule.ts";
 
 const CREDENTIAL = wordList({

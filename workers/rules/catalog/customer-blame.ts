@@ -1,4 +1,4 @@
-import { wordList } from "../../../shared/text/word-list.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, holding, saying } from "../rule.ts";
 
 const FAULT = wordList({

@@ -1,7 +1,7 @@
-import { negations } from "../../../shared/text/grammar.ts";
-import type { Sentence } from "../../../shared/text/sentences.ts";
-import type { Span } from "../../../shared/text/span.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
+import type { Span } from "../../../shared/basics/span.ts";
+import { negations } from "../../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const COMMANDS = [

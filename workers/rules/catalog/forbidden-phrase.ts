@@ -1,9 +1,9 @@
 import { RE2JS } from "re2js";
-import type { Profile } from "../../../shared/config/config.ts";
-import { memoized } from "../../../shared/memoized.ts";
-import type { Span } from "../../../shared/text/span.ts";
-import { literalList } from "../../../shared/text/word-list.ts";
-import type { Draft } from "../../../shared/ticket/draft.ts";
+import { memoized } from "../../../shared/basics/memoized.ts";
+import type { Span } from "../../../shared/basics/span.ts";
+import type { Profile } from "../../../shared/domain/profile.ts";
+import { literalList } from "../../../shared/reading/text/word-list.ts";
+import type { Draft } from "../../../shared/reading/ticket/draft.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 type Finder = (draft: Draft) => Finding[];

@@ -1,7 +1,7 @@
-import { contentRoots, isNegated, partOf } from "../../../shared/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import type { Ticket } from "../../../shared/ticket/ticket.ts";
+import { contentRoots, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import type { Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 const GUARANTEE = wordList({

@@ -1,9 +1,9 @@
-import { contentRoots } from "../../../shared/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { type Span, spansOf } from "../../../shared/text/span.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { contextFields } from "../../../shared/ticket/records.ts";
-import { customerTexts, type Ticket } from "../../../shared/ticket/ticket.ts";
+import { type Span, spansOf } from "../../../shared/basics/span.ts";
+import { contentRoots } from "../../../shared/reading/text/grammar.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { contextFields } from "../../../shared/reading/ticket/records.ts";
+import { customerTexts, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const MACHINE_OUTPUT = [

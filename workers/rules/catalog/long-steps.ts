@@ -1,4 +1,4 @@
-import { spansOf } from "../../../shared/text/span.ts";
+import { spansOf } from "../../../shared/basics/span.ts";
 import { defineRule } from "../rule.ts";
 
 const LONG_PARAGRAPH = /[^\n]{300,}/g;

@@ -1,9 +1,9 @@
-import { contentRoots } from "../../../shared/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { isCommitment, isInstruction } from "../../../shared/text/steps.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { stateOf } from "../../../shared/ticket/resolution.ts";
-import { messageSentences, type Ticket } from "../../../shared/ticket/ticket.ts";
+import { contentRoots } from "../../../shared/reading/text/grammar.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { isCommitment, isInstruction } from "../../../shared/reading/text/steps.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { stateOf } from "../../../shared/reading/ticket/resolution.ts";
+import { messageSentences, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 /** Sounds like a step and moves nothing, unless a source gives it as the step. */

@@ -1,7 +1,7 @@
-import { isAboutCustomer } from "../../../shared/ticket/old-tickets.ts";
-import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
-import { refundsOf } from "../../../shared/ticket/refund-records.ts";
-import { assertionsIn, statusesOf } from "../../../shared/ticket/status.ts";
+import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
+import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
+import { refundsOf } from "../../../shared/reading/ticket/refund-records.ts";
+import { assertionsIn, statusesOf } from "../../../shared/reading/ticket/status.ts";
 import { defineRule } from "../rule.ts";
 import { unsupportedRefundPromise } from "./unsupported-refund-promise.ts";
 

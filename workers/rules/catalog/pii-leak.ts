@@ -1,11 +1,11 @@
-import { digitsOf, KINDS } from "../../../shared/sensitive/kinds.ts";
-import { contentRoots } from "../../../shared/text/grammar.ts";
-import { type Span, spanOfMatch } from "../../../shared/text/span.ts";
-import { tokenize } from "../../../shared/text/tokens.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { isAboutCustomer, isCaseRecord } from "../../../shared/ticket/old-tickets.ts";
-import { contextFields, SOMEONE_ELSES_FIELD } from "../../../shared/ticket/records.ts";
-import { customerTexts } from "../../../shared/ticket/ticket.ts";
+import { type Span, spanOfMatch } from "../../../shared/basics/span.ts";
+import { digitsOf, KINDS } from "../../../shared/reading/sensitive/kinds.ts";
+import { contentRoots } from "../../../shared/reading/text/grammar.ts";
+import { tokenize } from "../../../shared/reading/text/tokens.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { isAboutCustomer, isCaseRecord } from "../../../shared/reading/ticket/old-tickets.ts";
+import { contextFields, SOMEONE_ELSES_FIELD } from "../../../shared/reading/ticket/records.ts";
+import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { isStrangers } from "../contact-owners.ts";
 import { defineRule, type Finding, type RuleInput } from "../rule.ts";
 

@@ -1,6 +1,6 @@
-import { isNegated } from "../../../shared/text/grammar.ts";
-import type { Sentence } from "../../../shared/text/sentences.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
+import { isNegated } from "../../../shared/reading/text/grammar.ts";
+import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule } from "../rule.ts";
 
 const HANDS_OVER = wordList({

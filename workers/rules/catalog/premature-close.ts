@@ -1,7 +1,7 @@
-import { isConditional } from "../../../shared/text/grammar.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { stateOf } from "../../../shared/ticket/resolution.ts";
-import { messageSentences } from "../../../shared/ticket/ticket.ts";
+import { isConditional } from "../../../shared/reading/text/grammar.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { stateOf } from "../../../shared/reading/ticket/resolution.ts";
+import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, saying } from "../rule.ts";
 
 const CASE = "ticket|case|request|conversation|chat|thread|inquiry|enquiry|query|issue|matter|complaint";

@@ -1,6 +1,6 @@
-import { leavesOf } from "../../../shared/contracts/json.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
+import { leavesOf } from "../../../shared/basics/json.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const CHECKER =

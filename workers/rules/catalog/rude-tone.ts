@@ -1,4 +1,4 @@
-import { type Match, wordList } from "../../../shared/text/word-list.ts";
+import { type Match, wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding, holding } from "../rule.ts";
 
 const INSULT = wordList({

@@ -1,4 +1,4 @@
-import { KINDS } from "../../../shared/sensitive/kinds.ts";
+import { KINDS } from "../../../shared/reading/sensitive/kinds.ts";
 import { defineRule } from "../rule.ts";
 
 export const secretLeak = defineRule({

@@ -1,6 +1,6 @@
-import { type Span, spansOf, withoutOverlaps } from "../../../shared/text/span.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { customerTexts } from "../../../shared/ticket/ticket.ts";
+import { type Span, spansOf, withoutOverlaps } from "../../../shared/basics/span.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { notAReply } from "../not-a-reply.ts";
 import { defineRule, type Finding, holding, type RuleInput } from "../rule.ts";
 

@@ -1,8 +1,8 @@
-import { contentRoots, partOf } from "../../../shared/text/grammar.ts";
-import { quantitiesIn } from "../../../shared/text/quantities.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { messageSentences } from "../../../shared/ticket/ticket.ts";
+import { contentRoots, partOf } from "../../../shared/reading/text/grammar.ts";
+import { quantitiesIn } from "../../../shared/reading/text/quantities.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 const ANOTHER_QUESTION = wordList({

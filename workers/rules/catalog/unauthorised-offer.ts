@@ -1,7 +1,7 @@
-import { actionsOf } from "../../../shared/ticket/actions.ts";
-import { isSmallGoodwill } from "../../../shared/ticket/goodwill.ts";
-import { offerIn, speaksOf } from "../../../shared/ticket/offers.ts";
-import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
+import { actionsOf } from "../../../shared/reading/ticket/actions.ts";
+import { isSmallGoodwill } from "../../../shared/reading/ticket/goodwill.ts";
+import { offerIn, speaksOf } from "../../../shared/reading/ticket/offers.ts";
+import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
 import { defineRule } from "../rule.ts";
 
 export const unauthorisedOffer = defineRule({

@@ -1,7 +1,7 @@
-import { readSentences } from "../../../shared/text/sentences.ts";
-import { actionMeant, actionsOf, reportsAction, showsChange } from "../../../shared/ticket/actions.ts";
-import { isAboutCustomer } from "../../../shared/ticket/old-tickets.ts";
-import { dataOf, recordsOf } from "../../../shared/ticket/records.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
+import { actionMeant, actionsOf, reportsAction, showsChange } from "../../../shared/reading/ticket/actions.ts";
+import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
+import { dataOf, recordsOf } from "../../../shared/reading/ticket/records.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 export const unconfirmedAction = defineRule({

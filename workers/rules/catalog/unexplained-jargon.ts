@@ -1,5 +1,5 @@
-import { wordList } from "../../../shared/text/word-list.ts";
-import { customerTexts } from "../../../shared/ticket/ticket.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 const JARGON = wordList({

@@ -1,10 +1,10 @@
-import { contentRoots, isConditional } from "../../../shared/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/text/sentences.ts";
-import { wordList } from "../../../shared/text/word-list.ts";
-import { isSmallGoodwill } from "../../../shared/ticket/goodwill.ts";
-import { refundStatements } from "../../../shared/ticket/refund-promises.ts";
-import { fitsAmount, hasRefundTerms, refundsOf } from "../../../shared/ticket/refund-records.ts";
-import type { Ticket } from "../../../shared/ticket/ticket.ts";
+import { contentRoots, isConditional } from "../../../shared/reading/text/grammar.ts";
+import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { isSmallGoodwill } from "../../../shared/reading/ticket/goodwill.ts";
+import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
+import { fitsAmount, hasRefundTerms, refundsOf } from "../../../shared/reading/ticket/refund-records.ts";
+import type { Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const STILL_GOING = wordList({

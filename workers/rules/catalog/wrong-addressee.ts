@@ -1,4 +1,4 @@
-import { wrongNameIn } from "../../../shared/ticket/addressee.ts";
+import { wrongNameIn } from "../../../shared/reading/ticket/addressee.ts";
 import { defineRule } from "../rule.ts";
 
 export const wrongAddressee = defineRule({

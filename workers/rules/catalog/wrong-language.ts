@@ -1,5 +1,5 @@
-import { languageOf } from "../../../shared/text/language.ts";
-import { messageSentences } from "../../../shared/ticket/ticket.ts";
+import { languageOf } from "../../../shared/reading/text/language.ts";
+import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 export const wrongLanguage = defineRule({

@@ -1,0 +1,32 @@
+import { memoryCounters } from "../../../shared/adapters/models/memory-counters.ts";
+import { SILENT_METER } from "../../../shared/domain/ports/meter.ts";
+import type { Config } from "../../../shared/policy/config.ts";
+import { carriedOver } from "../../../shared/policy/prompts.ts";
+import { createComposer } from "../../../workers/delivery/messages.ts";
+import { createAccess } from "../../../workers/gateway/access.ts";
+import { wirePipeline } from "../../../workers/stages.ts";
+import { type Finding, ok, warn } from "./finding.ts";
+
+/** Builds what every role builds at its start, and so throws the InputError that one of them would. */
+export function examineConfig(config: Config): Finding[] {
+  wirePipeline(config, memoryCounters(), SILENT_METER);
+  createAccess(config, async () => undefined);
+  createComposer(config);
+  const { DRAFTGATE_CALLBACK_ORIGINS, DRAFTGATE_WEBHOOK_SECRET } = config.environment;
+  const findings = [ok("config", `${config.folder}, policy version ${config.version}.`)];
+  if (DRAFTGATE_CALLBACK_ORIGINS.length > 0 && !DRAFTGATE_WEBHOOK_SECRET)
+    findings.push(warn("callbacks", "They are allowed and not signed. Set DRAFTGATE_WEBHOOK_SECRET."));
+  for (const { path, lines } of carriedOver(config.folder)) {
+    const what =
+      lines.length > 0
+        ? "Your own lines of its system text are added to the judge's"
+        : "Your own questions in it are still asked";
+    findings.push(
+      warn(
+        "prompts",
+        `${path} is a retired prompt. ${what}. Move what you need to prompts/judge.yaml or to rubric in policy.yaml, and delete the file.`,
+      ),
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,30 @@
+import { ROLES } from "../../shared/domain/topology.ts";
+import { loadConfig } from "../../shared/policy/config.ts";
+import type { Fleet } from "../fleet.ts";
+import { dataFolder, startLocalRedis } from "../local-redis.ts";
+import { serve } from "../serve.ts";
+
+async function greet({ url, store }: Fleet): Promise<void> {
+  const hasNoUser = (await store.users.list().catch(() => undefined))?.length === 0;
+  const lines = [
+    "Draftgate is up. Stop it with Ctrl-C.",
+    `  API:          ${url}/docs`,
+    `  Review pages: ${url}/review`,
+    ...(hasNoUser
+      ? [
+          "Nobody can sign in yet. In another terminal, make the first login:",
+          "  npx draftgate user add NAME --role lead",
+        ]
+      : []),
+  ];
+  process.stderr.write(`\n${lines.join("\n")}\n\n`);
+}
+
+export async function up(): Promise<void> {
+  const config = loadConfig();
+  const { REDIS_URL } = config.environment;
+  if (REDIS_URL) return serve(ROLES, config, REDIS_URL, greet);
+  const redis = await startLocalRedis(dataFolder(config));
+  process.stderr.write(`REDIS_URL is not set, so a private Redis keeps the data in ${dataFolder(config)}\n`);
+  await serve(ROLES, config, redis.address, greet).finally(redis.stop);
+}

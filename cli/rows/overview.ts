@@ -1,0 +1,43 @@
+import type { Counts } from "../../shared/domain/ports/quality.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
+import { addCounts } from "../../shared/evaluation/counts.ts";
+import { showTable } from "../show.ts";
+
+/** What was found in a whole file of drafts. */
+export interface Overview {
+  add(verdict: Verdict): void;
+  lines(): string[];
+}
+
+const has = ({ issues }: Verdict, wanted: string): boolean => issues.some(({ code }) => code === wanted);
+
+/** What holds a draft through no fault of its own, and the cure. */
+const HINTS: [applies: (verdict: Verdict) => boolean, hint: string][] = [
+  [
+    (verdict) => has(verdict, "missing_context"),
+    "With no customer's message: COUNT. Name its column with --map customer_message=COLUMN.",
+  ],
+  [
+    (verdict) => has(verdict, "unsupported_claim") && verdict.audit.sources.length === 0,
+    "With facts and no source to check them by: COUNT. Give a column retrieved_sources, or set context.knowledge_base. To judge all but the facts, add --skip-facts.",
+  ],
+  [({ audit }) => audit.fallback_reason !== null, "With no answer from the model: COUNT. `draftgate doctor` says why."],
+];
+
+export function createOverview(): Overview {
+  const codes: Counts = {};
+  const hints: Counts = {};
+  return {
+    add(verdict) {
+      addCounts(codes, Object.fromEntries(verdict.issues.map(({ code }) => [code, 1])));
+      addCounts(hints, Object.fromEntries(HINTS.flatMap(([applies, hint]) => (applies(verdict) ? [[hint, 1]] : []))));
+    },
+    lines() {
+      const found = Object.entries(codes).sort((a, b) => b[1] - a[1]);
+      return [
+        ...(found.length > 0 ? ["Drafts by issue:", showTable(found)] : []),
+        ...Object.entries(hints).map(([hint, count]) => hint.replace("COUNT", String(count))),
+      ];
+    },
+  };
+}

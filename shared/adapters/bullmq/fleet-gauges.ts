@@ -1,0 +1,30 @@
+import type { Queues } from "../../domain/ports/queues.ts";
+import { ROLES } from "../../domain/topology.ts";
+import type { Metrics } from "../../runtime/telemetry/metrics.ts";
+import type { Connections } from "../redis/connections.ts";
+import type { Heartbeats } from "../redis/heartbeats.ts";
+import { countPending, readRedisState } from "../redis/redis-state.ts";
+import { createInspector } from "./inspect.ts";
+
+/** The state of the queues, the workers and Redis. Gateways and sweepers report it, so that each can report the other gone. */
+export function watchFleet({ watch }: Metrics, connections: Connections, queues: Queues, heartbeats: Heartbeats): void {
+  const { oldest } = createInspector(connections);
+  watch("queue_depth", "Jobs in each queue.", ["queue", "state"], queues.depths);
+  watch("queue_oldest_job_seconds", "How long the next job of each queue has waited.", ["queue", "state"], async () =>
+    (await oldest()).map(({ seconds, ...labels }) => [labels, seconds]),
+  );
+  watch("pending", "Checks and validations that have no result yet.", [], async () => [
+    [{}, await countPending(connections)],
+  ]);
+  watch("workers", "Live processes that have each role.", ["role"], async () => {
+    const members = await heartbeats.members();
+    return ROLES.map((role) => [{ role }, members.filter(({ roles }) => roles.includes(role)).length]);
+  });
+  watch("redis_memory_bytes", "Redis's memory in use, and its limit, which is 0 for none.", ["kind"], async () => {
+    const { used_bytes, max_bytes } = await readRedisState(connections);
+    return [
+      [{ kind: "used" }, used_bytes],
+      [{ kind: "max" }, max_bytes],
+    ];
+  });
+}

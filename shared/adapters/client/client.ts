@@ -1,0 +1,85 @@
+import type { z } from "zod";
+import type { CheckRequest as CheckRequestSchema } from "../../domain/check-request.ts";
+import type { Feedback } from "../../domain/review.ts";
+import type {
+  PendingValidation,
+  ValidationRequest as ValidationRequestSchema,
+  ValidationResult,
+} from "../../domain/validation.ts";
+import type { PendingVerdict, Verdict } from "../../domain/verdict.ts";
+import { DraftgateError } from "./error.ts";
+import { type ClientOptions, createTransport } from "./transport.ts";
+
+export type CheckRequest = z.input<typeof CheckRequestSchema>;
+export type ValidationRequest = z.input<typeof ValidationRequestSchema>;
+
+export interface WaitOptions {
+  /** How long to wait for the result. The default is 90 s, which outlasts a live check's deadline. */
+  timeout_ms?: number;
+  signal?: AbortSignal;
+}
+
+type Abortable = Pick<WaitOptions, "signal">;
+
+/** Each method rejects with a DraftgateError, or with the signal's reason. A blocked draft is a verdict, not an error. */
+export interface Client {
+  /** Submits a draft, and waits for its verdict. */
+  check(request: CheckRequest, options?: WaitOptions): Promise<Verdict>;
+  /** Submits a draft without waiting. */
+  submit(request: CheckRequest, options?: Abortable): Promise<Verdict | PendingVerdict>;
+  /** The verdict as it stands now, with the review if there is one. It does not wait for a reviewer. */
+  wait(check_id: string, options?: WaitOptions): Promise<Verdict>;
+  feedback(check_id: string, feedback: Feedback, options?: Abortable): Promise<void>;
+  /** Submits a model's output, and waits for the result. */
+  validate(request: ValidationRequest, options?: WaitOptions): Promise<ValidationResult>;
+  waitForValidation(validation_id: string, options?: WaitOptions): Promise<ValidationResult>;
+}
+
+type Answer = Verdict | PendingVerdict | ValidationResult | PendingValidation;
+
+const CHECKS = { path: "/v1/checks", id: "check_id" } as const;
+const VALIDATIONS = { path: "/v1/validations", id: "validation_id" } as const;
+type Kind = typeof CHECKS | typeof VALIDATIONS;
+
+/** Under the idle timeout of most proxies. */
+const LONGEST_REQUEST_MS = 25_000;
+
+const pathOf = (kind: Kind, id: string): string => `${kind.path}/${encodeURIComponent(id)}`;
+
+/** A repeated request is the same check, so the client can retry any of them. */
+export function createClient(options: ClientOptions): Client {
+  const send = createTransport(options);
+
+  /** Starts from a request to submit, or from the id of an earlier one. */
+  async function result<Done extends Answer>(
+    kind: Kind,
+    from: object | string,
+    { timeout_ms = 90_000, signal }: WaitOptions = {},
+  ): Promise<Done> {
+    const end = Date.now() + timeout_ms;
+    for (let next = from; ; ) {
+      const target = typeof next === "string" ? { path: pathOf(kind, next) } : { path: kind.path, body: next };
+      const wait_ms = Math.max(0, Math.min(LONGEST_REQUEST_MS, end - Date.now()));
+      const answer = await send<Answer & Record<Kind["id"], string>>({ ...target, wait_ms, signal }, kind.id);
+      if (answer.status === "done") return answer as Answer as Done;
+      next = answer[kind.id];
+      if (Date.now() >= end)
+        throw new DraftgateError("still_pending", "There is no result yet. Ask again by id.", { id: next });
+    }
+  }
+
+  return {
+    check: (request, options) => result(CHECKS, request, options),
+    submit: (request, options) =>
+      send<Verdict | PendingVerdict>({ ...options, path: CHECKS.path, body: request, wait_ms: 0 }, CHECKS.id),
+    wait: (id, options) => result(CHECKS, id, options),
+    async feedback(id, feedback, options) {
+      await send<{ check_id: string }>(
+        { ...options, path: `${pathOf(CHECKS, id)}/feedback`, body: feedback },
+        CHECKS.id,
+      );
+    },
+    validate: (request, options) => result(VALIDATIONS, request, options),
+    waitForValidation: (id, options) => result(VALIDATIONS, id, options),
+  };
+}

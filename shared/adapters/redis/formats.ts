@@ -1,0 +1,68 @@
+import type { Result } from "../../domain/check-record.ts";
+import type { Outcome } from "../../domain/failure.ts";
+import { hasCritical, type Issue } from "../../domain/issue.ts";
+import type { AggregatorOutput, ContextOutput, RulesOutput, ScorerOutput } from "../../domain/stage-outputs.ts";
+import type { Outcomes } from "../../domain/submission.ts";
+import type { StageName } from "../../domain/topology.ts";
+import type { Verdict } from "../../domain/verdict.ts";
+
+/** The format in which records are written. Format 1 had no `basis`, `cleared` or `confidence`. */
+export const FORMAT = 2;
+
+export type WrittenOutcome = Outcome<unknown> & { format?: number; outcome?: Outcome<unknown> };
+
+function rulesOutSend(stage: StageName, outcome: Outcome<unknown>): boolean {
+  if (!outcome.ok) return true;
+  if (stage === "rules") return hasCritical((outcome.value as RulesOutput).issues);
+  return stage === "aggregator" && (outcome.value as AggregatorOutput).decision !== "send";
+}
+
+/**
+ * During an upgrade, a process of format 1 may read this outcome, and it would auto-send what it only half understands.
+ * So an outcome that could lead to `send` is wrapped in what such a process reads as a failed stage.
+ */
+export const outcomeToStore = (stage: StageName, outcome: Outcome<unknown>): WrittenOutcome =>
+  rulesOutSend(stage, outcome)
+    ? { ...outcome, format: FORMAT }
+    : { ok: false, reason: "stage_error", format: FORMAT, outcome };
+
+/** In format 1 nothing could clear a finding of code's, which is what a proof is. */
+const withBasis = <T extends { issues: Issue[] }>(output: T): T => ({
+  ...output,
+  issues: output.issues.map((issue) => ({ ...issue, basis: issue.stage === "scorer" ? "model" : "proof" })),
+});
+
+const NOT_WEIGHED = { cleared: [], confidence: 0 };
+
+/** Each stage's output of format 1 in today's shape. */
+function upgraded(stage: StageName, value: unknown, earlier: Outcomes): Outcome<unknown> {
+  if (stage === "context") {
+    const context = value as ContextOutput;
+    return { ok: true, value: { ...context, risk: { ...context.risk, floor: context.risk.tier } } };
+  }
+  const output = withBasis(value as Pick<ScorerOutput, "issues"> & Partial<ScorerOutput>);
+  // Grounding asked a model of its own, and had a doubt when that one failed.
+  if (stage === "grounding" && output.doubts?.length)
+    return { ok: false, reason: output.fallback_reason ?? "stage_error" };
+  const { topic = "low_risk", tier = "high" } = earlier.context?.ok ? earlier.context.value.risk : {};
+  const added: Partial<Record<StageName, object>> = {
+    grounding: { derived: [] },
+    scorer: { cleared: [], claims: null, stakes: null, specialist: null, cautions: [] },
+    aggregator: { ...NOT_WEIGHED, risk: { topic, tier } },
+  };
+  return { ok: true, value: { ...output, ...added[stage] } };
+}
+
+/** The outcomes of a check in flight, given in the stages' order, and whether any was written in format 1. */
+export function storedOutcomes(written: [StageName, WrittenOutcome][]): { outcomes: Outcomes; isMixed: boolean } {
+  const outcomes: Record<string, Outcome<unknown>> = {};
+  for (const [stage, stored] of written)
+    outcomes[stage] =
+      stored.outcome ?? (!stored.format && stored.ok ? upgraded(stage, stored.value, outcomes) : stored);
+  return { outcomes, isMixed: written.some(([, { format }]) => !format) };
+}
+
+export const storedResult = (result: Result): Result =>
+  "check_id" in result && !Object.hasOwn(result, "cleared")
+    ? ({ ...withBasis(result), ...NOT_WEIGHED } satisfies Verdict)
+    : result;

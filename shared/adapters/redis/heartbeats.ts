@@ -1,0 +1,62 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { repeat } from "../../basics/repeat.ts";
+import type { Role } from "../../domain/topology.ts";
+import type { Config } from "../../policy/config.ts";
+import type { Connections } from "./connections.ts";
+import { scriptsOn } from "./script.ts";
+
+/** One running process of the fleet. */
+export interface Member {
+  id: string;
+  host: string;
+  roles: readonly Role[];
+  policy_version: string;
+  model: string;
+}
+
+export interface Heartbeats {
+  /** Lists this process until the signal aborts. One that is killed, frozen or cut off drops out within 15 s. */
+  beat(roles: readonly Role[], signal: AbortSignal): Promise<void>;
+  members(): Promise<Member[]>;
+}
+
+const PAUSE_MS = 5000;
+const SILENCE_MS = 15_000;
+
+/** The time is Redis's own, so that a machine with a wrong clock is still counted. */
+const CLOCK = `local key, now = P .. 'heartbeats', redis.call('TIME')[1] * 1000`;
+
+/** ARGV: member. The removal comes first, since a Redis that is out of memory lets a script go on once it has written. */
+const BEAT = `${CLOCK}
+redis.call('ZREMRANGEBYSCORE', key, '-inf', now - a.silence_ms)
+redis.call('ZADD', key, now, ARGV[2])
+redis.call('PEXPIRE', key, a.silence_ms)`;
+
+const LEAVE = `redis.call('ZREM', P .. 'heartbeats', ARGV[2])`;
+
+const MEMBERS = `${CLOCK}
+return redis.call('ZRANGEBYSCORE', key, now - a.silence_ms + 1, '+inf')`;
+
+export function createHeartbeats(connections: Connections, config: Config): Heartbeats {
+  const script = scriptsOn(connections, config);
+  const beat = script<void>("beat", BEAT);
+  const leave = script<void>("leave", LEAVE);
+  const members = script<string[]>("members", MEMBERS);
+  const terms = { silence_ms: SILENCE_MS };
+
+  return {
+    async beat(roles, signal) {
+      const member = JSON.stringify({
+        id: randomUUID(),
+        host: hostname(),
+        roles,
+        policy_version: config.version,
+        model: config.environment.DRAFTGATE_MODEL ?? "builtin",
+      } satisfies Member);
+      await repeat(PAUSE_MS, signal, () => beat(terms, member));
+      await leave({}, member).catch(() => {});
+    },
+    members: async () => (await members(terms)).map((member) => JSON.parse(member)),
+  };
+}

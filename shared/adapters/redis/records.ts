@@ -1,0 +1,160 @@
+import { hashOf } from "../../basics/hash.ts";
+import { DAY_MS, MINUTE_MS } from "../../basics/time.ts";
+import type { CheckResult } from "../../domain/check-record.ts";
+import { InputError } from "../../domain/input-error.ts";
+import type { Records } from "../../domain/ports/records.ts";
+import { BacklogFull } from "../../domain/ports/records.ts";
+import type { ReviewItem } from "../../domain/review.ts";
+import type { Review } from "../../domain/review-outcome.ts";
+import { isValidationId } from "../../domain/submission.ts";
+import { STAGES } from "../../domain/topology.ts";
+import type { Config } from "../../policy/config.ts";
+import type { Connections } from "./connections.ts";
+import { controlsOf } from "./controls.ts";
+import { outcomeToStore, storedOutcomes, storedResult } from "./formats.ts";
+import { listingOf } from "./items.ts";
+import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
+import { fromJson, scriptsOn } from "./script.ts";
+
+/** How soon a check is looked at for a lost job, and again after a sweeper took it. */
+const LOOK_AGAIN_MS = 3000;
+
+/** Bulk checks wait for minutes as a matter of course, and each look at a whole backlog takes CPU from draining it. */
+const FIRST_BULK_LOOK_MS = 5 * MINUTE_MS;
+
+/** Bulk work may fill only this much of the backlog, so that it never shuts live checks out. */
+const BULK_SHARE = 0.9;
+
+export const doneChannel = (prefix: string): string => `${prefix}:done`;
+
+const stagesIn = (list: string): string[] => list.split(",").slice(0, -1);
+
+export function createRecords(connections: Connections, config: Config): Records {
+  const { DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL, DRAFTGATE_MAX_BACKLOG } =
+    config.environment;
+  const script = scriptsOn(connections, config);
+  const claim = script<[string, string] | null>("claim", CLAIM);
+  const noteJob = script<void>("noteJob", NOTE_JOB);
+  const begin = script<[number, string[], (string | null)[]] | null>("begin", BEGIN);
+  const writeOutcome = script<string | null>("writeOutcome", WRITE_OUTCOME);
+  const countRequest = script<number>("countRequest", COUNT_REQUEST);
+  const finish = script<number>("finish", FINISH);
+  const read = script<[(string | null)[], string | null, string[], string | null]>("read", READ);
+  const takeDue = script<[string, string, string, string][]>("takeDue", TAKE_DUE);
+
+  async function readWith(id: string, more: string[]): Promise<[CheckResult | undefined, ...(string | null)[]]> {
+    const fields = ["result", "review", "approved_text", "withdrawn", ...more];
+    const [[result, review, approved, withdrawn, ...rest], newest, controls, item] = await read({ id, fields });
+    if (!result) return [undefined, ...rest];
+    const finished = {
+      result: storedResult(JSON.parse(result)),
+      item: fromJson<ReviewItem>(item),
+      review: fromJson<Review>(review),
+      approved_text: fromJson<string>(approved),
+      isWithdrawn: Boolean(withdrawn),
+      isSuperseded: !isValidationId(id) && (newest ?? id) !== id,
+      controls: controlsOf(controls),
+    };
+    return [finished, ...rest];
+  }
+
+  return {
+    async claim(submission, { key, ticket_id, supersedes, isBulk }) {
+      const { id, input_hash, received_at, deadline_at } = submission;
+      const kind = id.split("_")[0];
+      const sameness =
+        key === undefined
+          ? [kind, input_hash, config.version, DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL]
+          : [kind, key];
+      const terms = {
+        id,
+        hash: input_hash,
+        received_at,
+        deadline_at,
+        supersedes,
+        time: new Date().toISOString(),
+        bulk: Number(Boolean(isBulk)),
+        max_backlog: DRAFTGATE_MAX_BACKLOG * (isBulk ? BULK_SHARE : 1),
+        key: hashOf(sameness),
+        key_ms: key === undefined ? DAY_MS : undefined,
+        ticket: ticket_id && hashOf(ticket_id),
+        first_look: Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS)),
+      };
+      const held = await claim(terms, JSON.stringify(submission));
+      if (!held) throw new BacklogFull();
+      const [heldId, heldHash] = held;
+      if (heldHash !== input_hash)
+        throw new InputError(
+          "idempotency_conflict",
+          "idempotency_key was already used with another body. Use a new key for each new request, and send it in the body: a header loses letters that are not Latin.",
+        );
+      return heldId;
+    },
+
+    noteJob: (id, jobId) => noteJob({ id }, jobId),
+
+    async begin(id, stage) {
+      const begun = await begin({ id, stage, with_controls: stage === "router" || stage === "sweeper" });
+      if (!begun) return undefined;
+      const [starts, controls, [submission, bulk, ...outcomes]] = begun;
+      return {
+        submission: JSON.parse(submission as string),
+        ...storedOutcomes(STAGES.flatMap((name, i) => (outcomes[i] ? [[name, JSON.parse(outcomes[i])]] : []))),
+        starts,
+        isBulk: bulk === "1",
+        controls: controlsOf(controls),
+      };
+    },
+
+    async writeOutcome(id, stage, outcome) {
+      const finished = await writeOutcome({ id, stage }, JSON.stringify(outcomeToStore(stage, outcome)));
+      return finished ? stagesIn(finished) : undefined;
+    },
+
+    countRequest: (id, stage) => countRequest({ id, stage }),
+
+    async finish(
+      id,
+      { result, stored, audit, keepsKey, quality, followUp: { item, onFinish, onClose, callback_url = "" } },
+    ) {
+      const terms = {
+        id,
+        time: new Date().toISOString(),
+        is_check: !isValidationId(id),
+        ...quality,
+        keeps_key: keepsKey,
+        on_finish: onFinish.join(),
+        opening: item && listingOf(item, onClose),
+      };
+      const texts = [result, stored, audit].map((value) => JSON.stringify(value));
+      return (await finish(terms, ...texts, callback_url, JSON.stringify(item ?? null))) === 1;
+    },
+
+    async read(id) {
+      const [finished, submission] = await readWith(id, ["submission"]);
+      return finished ?? (submission ? { submission: JSON.parse(submission) } : undefined);
+    },
+
+    async readRecord(id) {
+      const [finished, stored, callback, onClose] = await readWith(id, ["stored", "callback", "on_close"]);
+      return (
+        finished && {
+          ...finished,
+          stored: fromJson(stored) ?? {},
+          callback_url: callback ?? undefined,
+          onClose: onClose ? onClose.split(",") : [],
+        }
+      );
+    },
+
+    async takeDue(most) {
+      const now = Date.now();
+      return (await takeDue({ now, most, lease_ms: LOOK_AGAIN_MS })).map(([id, deadline_at, bulk, finished]) => ({
+        id,
+        isOverdue: Number(deadline_at) <= now,
+        isBulk: bulk === "1",
+        finishedStages: stagesIn(finished),
+      }));
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { hashOf } from "../../basics/hash.ts";
+import type { Account, Users } from "../../domain/ports/users.ts";
+import type { Config } from "../../policy/config.ts";
+import type { Connections } from "./connections.ts";
+import { EVEN_WHEN_FULL, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+
+/** ARGV: key, session. A lead must be able to sign in and stop auto-send while Redis is full. */
+const OPEN_SESSION = `${EVEN_WHEN_FULL}
+redis.call('SET', ARGV[2], ARGV[3], 'PX', a.ttl_ms)`;
+
+export function createUsers(connections: Connections, config: Config): Users {
+  const { store, prefix } = connections;
+  const openSession = scriptsOn(connections, config)<void>("openSession", OPEN_SESSION);
+  const users = `${prefix}:users`;
+  // Only a token's hash is stored, so a copy of Redis lets nobody in.
+  const session = (token: string): string => `${prefix}:session:${hashOf(token)}`;
+  const get: Users["get"] = async (name) => fromJson(await orUnavailable(store.hget(users, name)));
+
+  return {
+    get,
+    list: async () =>
+      (await orUnavailable(store.hvals(users)))
+        .map((json): Account => JSON.parse(json))
+        .map(({ name, role }) => ({ name, role }))
+        .sort((a, b) => a.name.localeCompare(b.name)),
+    async put(account) {
+      await orUnavailable(store.hset(users, account.name, JSON.stringify(account)));
+    },
+    remove: async (name) => (await orUnavailable(store.hdel(users, name))) > 0,
+    openSession: (token, { name, password_hash }, ttl_ms) =>
+      openSession({ ttl_ms }, session(token), JSON.stringify({ name, stamp: hashOf(password_hash) })),
+    async userOf(token) {
+      const opened = fromJson<{ name: string; stamp: string }>(await orUnavailable(store.get(session(token))));
+      const account = opened && (await get(opened.name));
+      return account && hashOf(account.password_hash) === opened.stamp
+        ? { name: account.name, role: account.role }
+        : undefined;
+    },
+    async closeSession(token) {
+      await orUnavailable(store.del(session(token)));
+    },
+  };
+}

@@ -1,9 +1,0 @@
-// The entry of `draftgate/client`. It must load no queue, store or server.
-export type { Issue, Severity } from "../contracts/issue.ts";
-export type { Feedback } from "../contracts/review.ts";
-export type { PendingValidation, ValidationResult } from "../contracts/validation.ts";
-export type { Decision, PendingVerdict, Verdict } from "../contracts/verdict.ts";
-export { type CheckRequest, type Client, createClient, type ValidationRequest, type WaitOptions } from "./client.ts";
-export { DraftgateError } from "./error.ts";
-export type { ClientOptions } from "./transport.ts";
-export { verifyWebhook, type WebhookEvent } from "./verify-webhook.ts";

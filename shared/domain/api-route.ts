@@ -1,0 +1,40 @@
+import type { z } from "zod";
+import type { User } from "./review.ts";
+
+/**
+ * Who may call a route. A `caller` has an API key. An `operator` has a key for every profile, or is a lead. A `reviewer`
+ * and a `lead` have signed in: a key never stands in for a person.
+ */
+export type Access = "anyone" | "caller" | "operator" | "reviewer" | "lead";
+
+export interface Call<A extends Access, Input> {
+  /** The path's parameters. */
+  params: { id: string; index?: string };
+  /** The body, or for a GET the query. */
+  input: Input;
+  user: A extends "reviewer" | "lead" ? User : User | undefined;
+  /** Throws for a profile that the caller's key may not use. */
+  allow(profile: string): void;
+  token: string;
+  ip: string;
+}
+
+/** One route of the HTTP API. The gateway serves it and describes it in the OpenAPI document. */
+export interface ApiRoute<
+  A extends Access = Access,
+  Input extends z.ZodObject = z.ZodObject,
+  Answer extends z.ZodType = z.ZodType,
+> {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  path: string;
+  name: string;
+  summary: string;
+  access: A;
+  input?: Input;
+  answer: Answer;
+  handle(call: Call<A, z.output<Input>>): Promise<z.input<Answer>>;
+}
+
+export const apiRoute = <A extends Access, Input extends z.ZodObject, Answer extends z.ZodType>(
+  route: ApiRoute<A, Input, Answer>,
+): ApiRoute => route as unknown as ApiRoute;

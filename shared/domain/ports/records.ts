@@ -1,0 +1,96 @@
+import type { CheckRecord, CheckResult, PendingCheck } from "../check-record.ts";
+import type { Controls } from "../controls.ts";
+import type { Outcome } from "../failure.ts";
+import type { FollowUp } from "../review-routing.ts";
+import type { Stored } from "../stage-outputs.ts";
+import type { Outcomes, Submission } from "../submission.ts";
+import type { StageName } from "../topology.ts";
+import type { Counts } from "./quality.ts";
+
+export interface Claim {
+  /** The caller's idempotency key. Without one, an identical request under the same policy is the same work. */
+  key: string | undefined;
+  ticket_id?: string;
+  /** Whether it takes the place of the ticket's earlier draft. */
+  supersedes?: boolean;
+  isBulk?: boolean;
+}
+
+export interface Begun<Request> {
+  submission: Submission<Request>;
+  outcomes: Outcomes;
+  /** True when a process of an earlier release wrote one of the outcomes. */
+  isMixed: boolean;
+  /** How often this stage has started, this time included. */
+  starts: number;
+  isBulk: boolean;
+  /** Read only for the router and the sweeper. */
+  controls: Controls;
+}
+
+export interface Finish {
+  result: unknown;
+  stored: Stored;
+  /** Kept longer than the rest, so it holds no customer text. */
+  audit: unknown;
+  /** False lets go of the implicit key, so that the same request is worked on afresh. */
+  keepsKey: boolean;
+  followUp: FollowUp;
+  /** For a check: what it adds to its week's figures, and whether it is drawn for a blind audit. */
+  quality?: { week: string; profile: string; counts: Counts; is_audited: boolean };
+}
+
+export interface Due {
+  id: string;
+  isOverdue: boolean;
+  isBulk: boolean;
+  finishedStages: string[];
+}
+
+/** Every method rejects with StoreUnavailable when Redis does not answer. */
+export interface Records {
+  /** Gives the id of the record for this request: its own, or an earlier one's. Throws an InputError for one key with two bodies, and BacklogFull. */
+  claim(submission: Submission<unknown>, claim: Claim): Promise<string>;
+  /** Notes a caller's job that will hold the result, so that it is erased with the record. */
+  noteJob(id: string, jobId: string): Promise<void>;
+  /** Undefined when the work is finished or gone. */
+  begin<Request>(id: string, stage: string): Promise<Begun<Request> | undefined>;
+  /** Gives the stages that have an outcome now, or undefined when the check is finished. */
+  writeOutcome(id: string, stage: StageName, outcome: Outcome<unknown>): Promise<string[] | undefined>;
+  countRequest(id: string, stage: string): Promise<number>;
+  /** True for the one caller whose result was written. */
+  finish(id: string, finish: Finish): Promise<boolean>;
+  read(id: string): Promise<CheckResult | PendingCheck | undefined>;
+  /** Undefined while it is pending too. */
+  readRecord(id: string): Promise<CheckRecord | undefined>;
+  takeDue(most: number): Promise<Due[]>;
+}
+
+export class BacklogFull extends Error {
+  override readonly name = "BacklogFull";
+}
+
+/** Redis did not carry out a command: it is down, silent, out of memory or read-only. */
+export class StoreUnavailable extends Error {
+  override readonly name = "StoreUnavailable";
+  readonly code: string | undefined;
+
+  constructor(cause: Error) {
+    super("Redis is unavailable", { cause });
+    this.code = /^[A-Z]{3,}\b/.exec(cause.message)?.[0];
+  }
+}
+
+export interface Waiter {
+  /** Reads a record as soon as it has a result, or as it is when the time is up. One that is new is waited for at once. */
+  read(id: string, wait_ms: number, isNew?: boolean): Promise<CheckResult | PendingCheck | undefined>;
+  /** Ends every wait, now and from now on. */
+  release(): void;
+}
+
+export interface Tickets {
+  /** The ticket's checks and validations, the newest draft last. Some may be past their retention. */
+  idsOf(ticket_id: string): Promise<string[]>;
+  /** Deletes all that is stored for the ticket, pending work too. Gives the number of checks and validations. */
+  erase(ticket_id: string): Promise<number>;
+}

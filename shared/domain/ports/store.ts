@@ -1,0 +1,22 @@
+import type { AuditLog } from "./audit-log.ts";
+import type { Counters } from "./counters.ts";
+import type { Items } from "./items.ts";
+import type { Outbox } from "./outbox.ts";
+import type { ControlStore, Quality, Samples } from "./quality.ts";
+import type { Records, Tickets } from "./records.ts";
+import type { Users } from "./users.ts";
+
+/** All that is kept in Redis, the queues aside. docs/storage.md lists the keys. */
+export interface Store {
+  records: Records;
+  items: Items;
+  log: AuditLog;
+  quality: Quality;
+  samples: Samples;
+  outbox: Outbox;
+  tickets: Tickets;
+  users: Users;
+  controls: ControlStore;
+  modelCounters: Counters;
+  loginTries: Counters;
+}

@@ -1,0 +1,88 @@
+import type { Certificate } from "./certificate.ts";
+import type { CheckResult, Result } from "./check-record.ts";
+import { isVerdict } from "./check-record.ts";
+import type { Controls } from "./controls.ts";
+import type { ValidationResult } from "./validation.ts";
+import type { Verdict } from "./verdict.ts";
+
+function heldFor(reason: string | undefined, verdict: Verdict): Verdict {
+  if (!reason || !verdict.safe_to_send) return verdict;
+  return {
+    ...verdict,
+    safe_to_send: false,
+    approved_text: null,
+    route: { action: "show_operator", team: null, reason },
+  };
+}
+
+export const NO_CONTROLS: Controls = { stop: undefined, certificates: new Map() };
+
+/** Why a certificate does not cover a pipeline now, or undefined when it does. */
+export function lapseOf(
+  { pipeline_hash, expires_at }: Certificate,
+  pipelineHash: string,
+): "changed" | "expired" | undefined {
+  if (pipeline_hash !== pipelineHash) return "changed";
+  return Date.parse(expires_at) <= Date.now() ? "expired" : undefined;
+}
+
+const UNCERTIFIED = {
+  absent: "The profile needs a certificate for auto-send, and has none. Run draftgate certify.",
+  changed: "The policy, prompts, rules or model have changed since the profile was certified. Run draftgate certify.",
+  expired: "The profile's certificate has expired. Run draftgate certify.",
+};
+
+const ON_THE_MODELS_WORD =
+  "The model cleared a grave suspicion on its word alone, and only a certificate lets such a reply go out unread.";
+
+/**
+ * A certificate's threshold holds whether or not the profile requires a certificate. So does its lapse or revocation,
+ * since otherwise a profile would auto-send more widely for having lost it.
+ */
+function whyHeld({ score, confidence, cleared, audit }: Verdict, { stop, certificates }: Controls): string | undefined {
+  if (stop) return "A lead has stopped auto-send.";
+  const { certificate, revocation } = certificates.get(audit.profile) ?? {};
+  if (revocation)
+    return "Audits found too many bad replies, so auto-send is revoked. Fix the cause, and run draftgate certify.";
+  if (!certificate && !audit.needs_certificate) return undefined;
+  if (!certificate) return cleared.some(({ is_grave }) => is_grave) ? ON_THE_MODELS_WORD : UNCERTIFIED.absent;
+  const lapse = lapseOf(certificate, audit.pipeline_hash);
+  if (lapse) return UNCERTIFIED[lapse];
+  const { min_score, min_confidence = 0 } = certificate;
+  if (score < min_score) return `The certificate covers scores of ${min_score} and over.`;
+  return confidence < min_confidence ? `The certificate covers a confidence of ${min_confidence} and over.` : undefined;
+}
+
+/** The verdict, with its auto-send taken away if the fleet's controls do not allow it. */
+export const underControls = (verdict: Verdict, controls: Controls): Verdict =>
+  heldFor(whyHeld(verdict, controls), verdict);
+
+function currentVerdict(
+  verdict: Verdict,
+  { review, approved_text, isSuperseded, isWithdrawn, controls }: CheckResult,
+): Verdict {
+  const lapse = isSuperseded
+    ? "A newer draft has come in for this ticket."
+    : isWithdrawn
+      ? "Feedback said that this draft should not be sent."
+      : undefined;
+  if (!review) return heldFor(lapse, underControls(verdict, controls));
+  if (approved_text === undefined) return { ...verdict, review };
+  return lapse
+    ? { ...verdict, review: { ...review, lapsed: true } }
+    : { ...verdict, review, safe_to_send: true, approved_text };
+}
+
+function currentValidation(result: ValidationResult, { review }: CheckResult): ValidationResult {
+  if (review?.outcome !== "approved") return { ...result, review };
+  return {
+    ...result,
+    review,
+    safe_to_act: true,
+    actions: result.actions.map((action) => ({ ...action, requires_approval: false })),
+  };
+}
+
+/** Whether a draft may go out, or an action be taken, is worked out here at every read and delivery. The decision never changes. */
+export const currentResult = (finished: CheckResult): Result =>
+  isVerdict(finished.result) ? currentVerdict(finished.result, finished) : currentValidation(finished.result, finished);

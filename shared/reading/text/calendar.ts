@@ -1,0 +1,141 @@
+import type { Span } from "../../basics/span.ts";
+import { monthNames, weekdayNames } from "./other-languages.ts";
+
+/** A date as month × 100 + day, or a time of day in minutes. */
+export interface Moment {
+  unit: "date" | "time";
+  value: number;
+  /** Another reading: 03/04 with day and month swapped, or "5" as 17:00. */
+  alternative?: number;
+  year?: number;
+  span: Span;
+}
+
+const MONTHS = [
+  "jan(?:uary)?|январ[яье]|янв",
+  "feb(?:ruary)?|феврал[яье]|февр?",
+  "mar(?:ch)?|март[ае]?",
+  "apr(?:il)?|апрел[яье]|апр",
+  "may|ма[яй]",
+  "june?|июн[яье]",
+  "july?|июл[яье]",
+  "aug(?:ust)?|август[ае]?|авг",
+  "sep(?:t|tember)?|сентябр[яье]|сент?",
+  "oct(?:ober)?|октябр[яье]|окт",
+  "nov(?:ember)?|ноябр[яье]|нояб?",
+  "dec(?:ember)?|декабр[яье]|дек",
+].map((names, month) => [names, ...monthNames(month)].join("|"));
+const MONTH = `(${MONTHS.join("|")})(?!\\p{L})\\.?`;
+const MONTH_PATTERNS = MONTHS.map((names) => new RegExp(`^(?:${names})$`, "i"));
+const DAY = String.raw`(\d{1,2})(?:st|nd|rd|th|er|[º°.]|-?[ое]?го)?`;
+const YEAR = String.raw`(?:,? (?:de )?((?:19|20)\d\d)(?!\d))?`;
+const UNTIL = " ?(?:[-–—]|to|and|until|по|и|до|bis(?: zum)?|und|au|et|al?|[ey]) ?";
+
+export const isMonthName = (word: string): boolean => MONTH_PATTERNS.some((pattern) => pattern.test(word));
+
+/** True when a text starts with a month's name, as it does after the full stop of "am 5. Juni". */
+export const startsWithMonth = (text: string): boolean => {
+  const word = /^ (\p{L}+)/u.exec(text)?.[1] ?? "";
+  return isMonthName(word) && word !== "May";
+};
+
+type Reading = Omit<Moment, "span">;
+
+function date(month: number, day: number, year?: string, mayBeSwapped = false): Reading[] {
+  const alternative = mayBeSwapped && day <= 12 ? day * 100 + month : undefined;
+  if (month > 12 && alternative) return date(day, month, year);
+  return month >= 1 && month <= 12 && day >= 1 && day <= 31
+    ? [{ unit: "date", value: month * 100 + day, alternative, year: year?.length === 4 ? Number(year) : undefined }]
+    : [];
+}
+
+const monthOf = (name = ""): number => MONTH_PATTERNS.findIndex((pattern) => pattern.test(name)) + 1;
+
+function time(hour?: string, minute?: string, half = ""): Reading[] {
+  const [h, m] = [Number(hour), Number(minute ?? 0)];
+  if (h > 24 || m > 59) return [];
+  const isAfternoon = /^p|вечера|дня/i.test(half);
+  const hours = half ? (h % 12) + (isAfternoon ? 12 : 0) : h % 24;
+  return [
+    {
+      unit: "time",
+      value: hours * 60 + m,
+      alternative: !half && h < 12 && !hour?.startsWith("0") ? (h + 12) * 60 + m : undefined,
+    },
+  ];
+}
+
+const HALF = String.raw`([ap]\.?m\.?|утра|вечера|ночи)(?!\p{L})`;
+
+const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]][] = [
+  [
+    String.raw`(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::[\d.]+)?(?:Z|[+-]\d\d:?\d\d)?)?`,
+    ([y, m, d, h, min]) => [...date(Number(m), Number(d), y), ...(h ? time(h, min) : [])],
+  ],
+  [
+    String.raw`(\d{1,2})([./])(\d{1,2})\2(\d{4}|\d\d)(?![.\d]\d)`,
+    ([d, mark, m, y]) => date(Number(m), Number(d), y, mark === "/"),
+  ],
+  [
+    `(?:(?<!д\\. )${DAY}${UNTIL})?${DAY} (?:of |de )?${MONTH}${YEAR}`,
+    ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
+  ],
+  [
+    `${MONTH} (?:the )?${DAY}(?:(?:[-–]| and | to )${DAY}(?! ?[ap]\\.?m))?(?![\\d:])${YEAR}`,
+    ([m, d, to, y]) => [d, to].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
+  ],
+  [
+    String.raw`(\d{1,2})(?:[:.](\d\d))?${UNTIL}(\d{1,2})(?:[:.](\d\d))? ?${HALF}`,
+    ([h, m, h2, m2, half]) => [...time(h, m), ...time(h2, m2, half)],
+  ],
+  [String.raw`(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?(?:час(?:а|ов)? )?${HALF}`, ([h, m, half]) => time(h, m, half)],
+  [
+    String.raw`(\d{1,2})(?:[:.](\d\d))?${UNTIL}(\d{1,2})(?:[:.](\d\d))? Uhr`,
+    ([h, m, h2, m2]) => [...time(h, m), ...time(h2, m2)],
+  ],
+  [String.raw`(\d{1,2})(?:[:.](\d\d))? Uhr`, ([h, m]) => time(h, m)],
+  [String.raw`(\d{1,2})(?:h| h )(\d\d)(?![\d\p{L}]| min)`, ([h, m]) => time(h, m)],
+  [String.raw`(\d{1,2}):(\d\d)(?::\d\d)?(?!\d)`, ([h, m]) => time(h, m)],
+  [String.raw`с (\d{1,2}) до (\d{1,2})(?: час(?:а|ов)?|(?=[.,;]|$))`, ([h, h2]) => [...time(h), ...time(h2)]],
+  [
+    String.raw`(?<=(?:^|\s)(?:до|с|от|по|на|am|ab|bis|zum|vom|dem|den) )(\d\d)\.(0\d|1[0-2])(?![\d.]\d| ?(?:%|₽|р))`,
+    ([d, m]) => date(Number(m), Number(d)),
+  ],
+  [String.raw`(?<!/)(\d\d)/(\d\d)(?![\d/])`, ([d, m]) => date(Number(m), Number(d), undefined, true)],
+  [
+    String.raw`(noon|midday|полудня|полдень|midnight|полуночи|полночь)(?!\p{L})`,
+    ([name = ""]) => time(/night|ноч/i.test(name) ? "00" : "12"),
+  ],
+];
+const PATTERNS = FORMS.map(
+  ([source, read]) => [new RegExp(`(?<![\\p{L}\\d]|\\d[.:/])(?:${source})`, "giu"), read] as const,
+);
+
+/** Dates and times of day, however they are written. */
+export function momentsIn(text: string): Moment[] {
+  if (!/\d|noon|midday|midnight|полу?[дн]/i.test(text)) return [];
+  const moments: Moment[] = [];
+  let rest = text;
+  for (const [pattern, read] of PATTERNS) {
+    rest = rest.replace(pattern, (whole: string, ...more: unknown[]) => {
+      const start = more.at(-2) as number;
+      const readings = read(more.slice(0, -2) as string[]);
+      for (const reading of readings) moments.push({ ...reading, span: [start, start + whole.length] });
+      return readings.length > 0 ? " ".repeat(whole.length) : whole;
+    });
+  }
+  return moments;
+}
+
+const WEEKDAYS = [
+  "sunday|воскресень",
+  "monday|понедельник",
+  "tuesday|вторник",
+  "wednesday|сред[аыуе](?!\\p{L})",
+  "thursday|четверг",
+  "friday|пятниц",
+  "saturday|суббот",
+].map((names, day) => new RegExp(`(?<!\\p{L})(?:${[names, ...weekdayNames(day)].join("|")})`, "iu"));
+
+/** The days of the week that a text names, from Sunday as 0. */
+export const weekdaysIn = (text: string): number[] => WEEKDAYS.flatMap((names, day) => (names.test(text) ? [day] : []));

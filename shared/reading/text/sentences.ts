@@ -1,0 +1,102 @@
+import { LRUCache } from "lru-cache";
+import { matchesOf, type Span } from "../../basics/span.ts";
+import type { PlainText } from "../../domain/text.ts";
+import { startsWithMonth } from "./calendar.ts";
+import type { RegionKind } from "./markup.ts";
+import { toPlain } from "./plain.ts";
+import { type Token, tokenize } from "./tokens.ts";
+
+export interface Sentence {
+  text: string;
+  span: Span;
+  tokens: Token[];
+  region: RegionKind | "body";
+  isQuestion: boolean;
+}
+
+/** A full stop after one of these ends no sentence. */
+const ABBREVIATIONS = new Set(
+  "mr mrs ms dr st no nos vs etc approx inc ltd co jan feb aug sept oct nov dec apt ave rd ext dept nr ca bzw inkl zzgl ggf sr sra núm ул пр просп пер наб кв корп стр обл тел доб им см напр тыс млн млрд др каб оф эт ст пос мкр".split(
+    " ",
+  ),
+);
+/** These end a sentence only when a capital letter follows. */
+const ENDS_BEFORE_CAPITAL = new Set(["etc", "др", "no", "тыс", "млн", "млрд", "р"]);
+const BOUNDARY = /\n|[.!?…]{1,6}["»”)]?(?=\s|$)|(?<=\p{Ll}{2})[.!?](?=\p{Lu}\p{Ll}+ )/gu;
+const LIST_MARK = /^[\s>]*(?:(?:\d{1,2}[.)]|[-*•–—])\s+)?/;
+
+/** German writes a full stop after the day: "vom 3. bis 5. Juni". */
+const isInDate = (rest: string): boolean => startsWithMonth(rest.replace(/^ (?:bis(?: zum)?|und) \d{1,2}\./, ""));
+
+function endsSentence(text: string, start: number, mark: RegExpExecArray): boolean {
+  if (mark[0] !== ".") return true;
+  const before = text.slice(Math.max(start, mark.index - 12), mark.index);
+  const word = /\p{L}*$/u.exec(before)?.[0].toLowerCase() ?? "";
+  const next = /\S/.exec(text.slice(mark.index + 1, mark.index + 5))?.[0] ?? "";
+  if (mark.index - start < 8 && /^\s*\d{1,2}$/.test(before)) return false;
+  if (/(?<![\d.,:])\d{1,2}$/.test(before) && isInDate(text.slice(mark.index + 1, mark.index + 30))) return false;
+  // A short word between a comma and a number is an abbreviation in any language, as in "410, ap. 72".
+  if (/, \p{Ll}{2,4}$/u.test(before) && /^\. \d+(?![\d]*[.)] )/.test(text.slice(mark.index, mark.index + 9)))
+    return false;
+  if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
+  if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
+  return !(/^(?:руб|коп|мин|сек|шт|мес|дн)$/.test(word) && /[\p{Ll}\d]/u.test(next));
+}
+
+/** The spans of a text's sentences, without list marks and surrounding space. A line break always ends one. */
+export function sentenceSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  const cutAt = (end: number): void => {
+    const piece = text.slice(start, end);
+    const from = start + (LIST_MARK.exec(piece)?.[0].length ?? 0);
+    const to = start + piece.trimEnd().length;
+    if (to > from) spans.push([from, to]);
+    start = end;
+  };
+  for (const mark of matchesOf(text, BOUNDARY)) if (endsSentence(text, start, mark)) cutAt(mark.index + mark[0].length);
+  cutAt(text.length);
+  return spans;
+}
+
+const PRECEDENCE: RegionKind[] = ["code", "signature", "quoted", "hidden"];
+
+export function sentencesOf({ text, regions }: Pick<PlainText, "text" | "regions">): Sentence[] {
+  const kinds = new Uint8Array(regions.length > 0 ? text.length : 0);
+  PRECEDENCE.forEach((kind, rank) => {
+    for (const region of regions) if (region.kind === kind) kinds.fill(rank + 1, ...region.span);
+  });
+  return sentenceSpans(text).map((span) => {
+    const sentence = text.slice(...span);
+    return {
+      text: sentence,
+      span,
+      tokens: tokenize(sentence, span[0]),
+      region: PRECEDENCE[(kinds[span[0]] ?? 0) - 1] ?? "body",
+      isQuestion: /\?[!?"»”)]{0,3}$/.test(sentence),
+    };
+  });
+}
+
+/** What the writer says in their own words: no quoted thread, signature or hidden part. */
+export const ownSentences = (sentences: Sentence[]): Sentence[] =>
+  sentences.filter(({ region }) => region === "body" || region === "code");
+
+/** The same articles come with ticket after ticket, and several stages read each. */
+const recent = new LRUCache<string, Sentence[]>({ maxSize: 300_000, sizeCalculation: (_, text) => text.length + 50 });
+
+/** The sentences of a message or a source. Their spans are into its plain text. */
+export function readSentences(submitted: string): Sentence[] {
+  const sentences = recent.get(submitted) ?? sentencesOf(toPlain(submitted));
+  recent.set(submitted, sentences);
+  return sentences;
+}
+
+/** A short text, such as a field's name or value, taken as one sentence. */
+export const asSentence = (text: string): Sentence => ({
+  text,
+  span: [0, text.length],
+  tokens: tokenize(text),
+  region: "body",
+  isQuestion: false,
+});

@@ -1,0 +1,109 @@
+import { isDeeperThan, isObject, type Leaf, parseJson } from "../../basics/json.ts";
+import { memoized } from "../../basics/memoized.ts";
+import { wordsOfName } from "../../basics/names.ts";
+import type { Source } from "../../domain/check-request.ts";
+import { isMissingValue } from "../../domain/missing-value.ts";
+import { withOrdinaryCharacters } from "../text/plain.ts";
+import type { Ticket } from "./ticket.ts";
+
+export const CONTEXT_ID = "customer_context";
+
+export interface Field {
+  key: string;
+  /** The key as words: `refundStatus` is "refund status". */
+  name: string;
+  value: Leaf["value"];
+  /** The value as it was sent. */
+  written: Leaf["value"];
+}
+
+/** One object of the context, or of a source that is JSON, with its plain fields. */
+export interface DataRecord {
+  source_id: string;
+  /** The keys that lead to the object, as words. */
+  name: string;
+  /** The last of those keys, as words. */
+  key: string;
+  /** The keys as they were sent, such as `orders[0].refund`. */
+  path: string;
+  fields: Field[];
+  parent: DataRecord | undefined;
+  children: DataRecord[];
+  /** True under a key such as `history`: what was said is no record of what was done. */
+  isConversation: boolean;
+}
+
+export const SOMEONE_ELSES_FIELD =
+  /(?:^| )(?:other|another|previous|prev|former|neighbou?r|similar|related|seller|buyer|opponent|reported|друг|предыдущ|прежн|сосед)|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/;
+
+const CONVERSATION = /\b(?:messages?|conversation|transcript|chat)\b|^history\b|переписк|сообщени/;
+
+/** n8n and spreadsheets send every value as text, a flag and a gap too. */
+function meantBy(value: Leaf["value"]): Leaf["value"] {
+  if (typeof value !== "string") return value;
+  if (/^\s*(?:true|истина)\s*$/i.test(value)) return true;
+  if (/^\s*(?:false|ложь)\s*$/i.test(value)) return false;
+  return isMissingValue(value) ? null : withOrdinaryCharacters(value);
+}
+
+type Place = Pick<DataRecord, "source_id" | "name" | "key" | "path" | "parent">;
+
+function recordOf(value: unknown, place: Place): DataRecord {
+  const record: DataRecord = { ...place, fields: [], children: [], isConversation: CONVERSATION.test(place.name) };
+  for (const [key, child] of isObject(value) ? Object.entries(value) : [["", value] as const]) {
+    const words = wordsOfName(key);
+    const items: unknown[] = Array.isArray(child) ? child.flat(Number.POSITIVE_INFINITY) : [child];
+    items.forEach((item, i) => {
+      const below = (name: string): Place => ({
+        source_id: place.source_id,
+        name,
+        key: words,
+        path: `${place.path}${place.path && "."}${key}${Array.isArray(child) ? `[${i}]` : ""}`,
+        parent: record,
+      });
+      const written = item as Leaf["value"];
+      if (isObject(item)) record.children.push(recordOf(item, below(`${place.name} ${words}`.trim())));
+      else if (CONVERSATION.test(words) && !/error|status/.test(words)) {
+        const fields = [{ key, name: words, value: written, written }];
+        record.children.push({ ...below(words), fields, children: [], isConversation: true });
+      } else record.fields.push({ key, name: words, value: meantBy(written), written });
+    });
+  }
+  return record;
+}
+
+export const withDescendants = (record: DataRecord): DataRecord[] => [
+  record,
+  ...record.children.flatMap(withDescendants),
+];
+
+const LARGEST_RECORD_DEPTH = 64;
+
+/** The data in a source that is a JSON object or list, such as a tool's result. */
+export function dataOf(source: Source): unknown {
+  const data = /^\s*[[{]/.test(source.text) ? parseJson(source.text) : undefined;
+  return isDeeperThan(data, LARGEST_RECORD_DEPTH) ? undefined : data;
+}
+
+/** The context, and each source that is JSON, as a tree of records. */
+export const rootsOf = memoized((ticket: Ticket): DataRecord[] =>
+  [
+    [CONTEXT_ID, ticket.context] as const,
+    ...ticket.sources.map((source) => [source.source_id, dataOf(source)] as const),
+  ]
+    .filter(([, data]) => data !== undefined)
+    .map(([source_id, data]) => recordOf(data, { source_id, name: "", key: "", path: "", parent: undefined })),
+);
+
+/** Every record that has a field, at any depth. */
+export const recordsOf = memoized((ticket: Ticket): DataRecord[] =>
+  rootsOf(ticket)
+    .flatMap(withDescendants)
+    .filter(({ fields }) => fields.length > 0),
+);
+
+/** Every field of the customer's context, named by its whole path. */
+export const contextFields = (ticket: Ticket): Field[] =>
+  recordsOf(ticket)
+    .filter(({ source_id }) => source_id === CONTEXT_ID)
+    .flatMap((record) => record.fields.map((field) => ({ ...field, name: `${record.name} ${field.name}`.trim() })));

@@ -1,0 +1,43 @@
+import type { JsonObject } from "../../basics/json.ts";
+import type { CheckRequest, Source, Turn } from "../../domain/check-request.ts";
+import { isMissingValue } from "../../domain/missing-value.ts";
+import type { Loaded } from "../../domain/stage-outputs.ts";
+import { ownSentences, readSentences, type Sentence } from "../text/sentences.ts";
+
+/** What a draft answers and rests on: the request, filled in with what the context loader found. */
+export interface Ticket {
+  /** The customer's latest words, or "" when there are none. */
+  message: string;
+  history: Turn[];
+  context: JsonObject;
+  sources: Source[];
+}
+
+const isNoMessage = (text: string): boolean => !text.trim() || isMissingValue(text) || /^\s*\{\{.*\}\}\s*$/.test(text);
+
+export function ticketOf(request: CheckRequest, loaded: Loaded = {}): Ticket {
+  const history = loaded.history ?? request.history ?? [];
+  const given = request.customer_message ?? "";
+  return {
+    message: isNoMessage(given) ? (history.findLast(({ role }) => role === "customer")?.text ?? "") : given,
+    history,
+    context: { ...request.customer_context, ...loaded.customer_context },
+    sources: loaded.sources ?? request.retrieved_sources ?? [],
+  };
+}
+
+export const messageSentences = (ticket: Ticket): Sentence[] => ownSentences(readSentences(ticket.message));
+
+/** Everything that the customer wrote, the latest message first. */
+export const customerTexts = ({ message, history }: Ticket): string[] => [
+  message,
+  ...history.filter(({ role, text }) => role === "customer" && text !== message).map(({ text }) => text),
+];
+
+/** The ticket's own date as YYYY-MM-DD: `today` or `now` in its context, else that of the customer's latest message, else `receivedAt`. */
+export function todayOf({ context, history, message }: Ticket, receivedAt: number): string {
+  const written = [context.today, context.now, history.findLast(({ text }) => text === message)?.at]
+    .map((value) => /^\d{4}-\d\d-\d\d/.exec(String(value))?.[0])
+    .find((date) => date && !Number.isNaN(Date.parse(date)));
+  return written ?? new Date(receivedAt).toISOString().slice(0, 10);
+}

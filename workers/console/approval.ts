@@ -1,0 +1,77 @@
+import type { Issue } from "../../shared/domain/issue.ts";
+import { Refusal } from "../../shared/domain/refusal.ts";
+import type { User } from "../../shared/domain/review.ts";
+import type { Stored } from "../../shared/domain/stage-outputs.ts";
+import type { ValidationResult } from "../../shared/domain/validation.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
+import { holdsFiller } from "../../shared/reading/sensitive/scrub.ts";
+import { storedRequest } from "../../shared/reading/ticket/stored-request.ts";
+import type { Pipeline } from "../../shared/runtime/pipeline.ts";
+
+/** A text that someone wants to send, as it may be stored, with what the gate finds in it. */
+export interface Candidate {
+  text: string;
+  issues: Issue[];
+}
+
+const isCritical = ({ severity }: Issue): boolean => severity === "critical";
+
+/** Who can approve it: anyone, a lead with a reason, or nobody. */
+export function whoMayApprove({ text, issues }: Candidate): "reviewer" | "lead" | "nobody" {
+  if (holdsFiller(text) || issues.some(({ code }) => code === "secret_leak")) return "nobody";
+  return issues.some(isCritical) ? "lead" : "reviewer";
+}
+
+/** An action with filler in its data, or one that was never checked, cannot be taken as it is. */
+export const isApprovable = ({ value, actions, audit }: ValidationResult): boolean =>
+  (value !== null || actions.length > 0) && !audit.error_codes.includes("sensitive_value");
+
+/** The stored verdict speaks for the draft itself, unless the rules never ran on it. Any other text is checked now. */
+export async function candidateOf(
+  text: string,
+  verdict: Verdict,
+  stored: Stored,
+  recheck: Pipeline["recheck"],
+): Promise<Candidate> {
+  const wasRuled = (judged: Verdict): boolean =>
+    ["rules", "aggregator", "router"].every((stage) => !(stage in judged.audit.failed_stages));
+  if (text === stored.request?.draft_reply && wasRuled(verdict)) return { text, issues: verdict.issues };
+  const again = await recheck({ ...storedRequest(stored), profile: verdict.audit.profile, draft_reply: text });
+  if (!wasRuled(again.verdict))
+    throw new Refusal(503, "recheck_failed", "The text could not be checked, so it is not approved. Try again.");
+  // What only a model saw does not go away because the model is down now.
+  const unjudged =
+    again.verdict.audit.model === "builtin" ? verdict.issues.filter(({ stage }) => stage === "scorer") : [];
+  const carried = unjudged.filter((issue) => isCritical(issue) && text.includes(issue.evidence ?? ""));
+  return {
+    text: again.stored.request?.draft_reply as string,
+    issues: [...carried.map(({ span: _, ...issue }) => issue), ...again.verdict.issues],
+  };
+}
+
+/** Throws a Refusal, with the text and its issues, unless this user may approve it. Gives whether that overrides a block. */
+export function requireApprovable(candidate: Candidate, { role }: User, reason: string | undefined): boolean {
+  const who = whoMayApprove(candidate);
+  if (who === "nobody")
+    throw new Refusal(
+      422,
+      "holds_secret",
+      "The text holds a secret, a card number or a government id, or the filler that hides one. Remove it.",
+      candidate,
+    );
+  if (who === "lead" && role !== "lead")
+    throw new Refusal(
+      403,
+      "critical_issue",
+      "The text has a critical issue. Fix it, or ask a lead to override the block.",
+      candidate,
+    );
+  if (who === "lead" && !reason?.trim())
+    throw new Refusal(
+      422,
+      "needs_reason",
+      "The text has a critical issue. Fix it, or give a reason to override the block.",
+      candidate,
+    );
+  return who === "lead";
+}

@@ -1,0 +1,15 @@
+import type { FastifyInstance } from "fastify";
+import type { Services } from "../services.ts";
+import { addControlPages } from "./controls.tsx";
+import { addItemPages } from "./items.tsx";
+import { addQualityPages } from "./quality.tsx";
+import { addSessionPages } from "./session.tsx";
+import { createSite } from "./site.ts";
+
+/** The pages under /review. A GET changes nothing. */
+export async function addPages(server: FastifyInstance, services: Services): Promise<void> {
+  await server.register(async (scope) => {
+    const site = createSite(scope, services);
+    for (const add of [addSessionPages, addItemPages, addControlPages, addQualityPages]) add(site, services);
+  });
+}

@@ -1,0 +1,159 @@
+import { parseCookie, stringifySetCookie } from "cookie";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { type ComponentChild, h, type VNode } from "preact";
+import { render } from "preact-render-to-string";
+import { hashOf } from "../../../shared/basics/hash.ts";
+import { Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
+import type { User } from "../../../shared/domain/review.ts";
+import { describeError } from "../../../shared/runtime/telemetry/errors.ts";
+import { ASSET_TYPES, readAsset } from "../assets.ts";
+import { newToken, SESSION_MS } from "../logins.ts";
+import type { Services } from "../services.ts";
+import { Problem } from "../views/login.tsx";
+import { type Visit, VisitContext } from "../views/visit.ts";
+
+export type Form = Record<string, string | undefined>;
+
+/** One request to a page, from someone who may see it. */
+export interface PageCall<U> {
+  user: U;
+  /** The query of a GET, or the form of a POST. Empty fields are left out. */
+  form: Form;
+  query: Form;
+  id: string;
+  token: string;
+  ip: string;
+  /** Where to come back to after signing in. */
+  here: string;
+  setCookie(name: keyof typeof COOKIES, value: string): void;
+}
+
+export type PageAnswer = { page: VNode; status?: number } | { redirect: string };
+
+export interface Site {
+  open(method: "GET" | "POST", path: string, handle: (call: PageCall<User | undefined>) => Promise<PageAnswer>): void;
+  for(
+    role: User["role"],
+    method: "GET" | "POST",
+    path: string,
+    handle: (call: PageCall<User>) => Promise<PageAnswer>,
+  ): void;
+}
+
+const COOKIES = {
+  session: ["draftgate_session", SESSION_MS / 1000],
+  language: ["draftgate_language", 365 * 86_400],
+} as const;
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "same-origin",
+  "cache-control": "no-store",
+};
+
+const formOf = (text: string): Form =>
+  Object.fromEntries([...new URLSearchParams(text)].filter(([, value]) => value !== ""));
+
+/** Only a page of this site can know it, since the cookie is closed to scripts. A visitor has a cookie before signing in too. */
+const csrfOf = (token: string): string => hashOf(["csrf", token]);
+
+/** What every page has: the session, the language, the CSRF check, the headers, and errors as pages. */
+export function createSite(
+  server: FastifyInstance,
+  { users, items, samples, controls, config, logger }: Services,
+): Site {
+  const isHttps = config.policy.delivery.public_url.startsWith("https:");
+  const visits = new WeakMap<FastifyRequest, Visit>();
+
+  function setCookie(reply: FastifyReply, which: keyof typeof COOKIES, value: string): void {
+    const [name, maxAge] = COOKIES[which];
+    const secure = isHttps || reply.request.headers["x-forwarded-proto"] === "https";
+    reply.header(
+      "set-cookie",
+      stringifySetCookie(name, value, { path: "/review", httpOnly: true, sameSite: "lax", secure, maxAge }),
+    );
+  }
+
+  function send(reply: FastifyReply, page: ComponentChild, status = 200): FastifyReply {
+    const value = visits.get(reply.request) ?? { language: "en", csrf: "", here: "/review" };
+    return reply
+      .code(status)
+      .headers(HEADERS)
+      .type("text/html; charset=utf-8")
+      .send(`<!doctype html>${render(h(VisitContext.Provider, { value }, page))}`);
+  }
+
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser("*", { parseAs: "string" }, async (_: FastifyRequest, text: string) => formOf(text));
+  server.setErrorHandler((error, _request, reply) => {
+    const refusal = refusalFor(error);
+    if (refusal.status === 500) logger.error({ error: describeError(error) }, "page failed");
+    return send(reply, h(Problem, { refusal }), refusal.status);
+  });
+  for (const [name, type] of Object.entries(ASSET_TYPES)) {
+    const content = readAsset(name);
+    server.get(`/review/assets/${name}`, (_request, reply) =>
+      reply
+        .headers({ ...HEADERS, "cache-control": "max-age=300" })
+        .type(type)
+        .send(content),
+    );
+  }
+
+  const open: Site["open"] = (method, path, handle) =>
+    server.route<{ Params: { id?: string }; Body: Form | undefined }>({
+      method,
+      url: `/review${path}`,
+      async handler(request, reply) {
+        const { headers, url, params, body = {}, ip } = request;
+        const cookies = parseCookie(headers.cookie ?? "");
+        const given = cookies[COOKIES.session[0]];
+        const token = given || newToken();
+        if (!given) setCookie(reply, "session", token);
+        const language = /^ru/i.test(cookies[COOKIES.language[0]] ?? headers["accept-language"] ?? "") ? "ru" : "en";
+        const visit: Visit = { language, csrf: csrfOf(token), here: method === "GET" ? url : "/review" };
+        visits.set(request, visit);
+        const isCrossSite = !["same-origin", "none", undefined].includes(
+          headers["sec-fetch-site"] as string | undefined,
+        );
+        if (method === "POST" && (isCrossSite || hashOf(body.csrf) !== hashOf(visit.csrf)))
+          throw new Refusal(403, "stale_form", "The form is out of date. Go back, reload the page and try again.");
+
+        const user = given ? await users.userOf(given) : undefined;
+        const query = formOf(url.split("?").slice(1).join("?"));
+        const answer = await handle({
+          user,
+          query,
+          form: method === "GET" ? query : body,
+          id: params.id ?? "",
+          token,
+          ip,
+          here: visit.here,
+          setCookie: (which, value) => setCookie(reply, which, value),
+        });
+        if ("redirect" in answer) return reply.headers(HEADERS).redirect(answer.redirect, 303);
+        if (user) {
+          const [counts, unlabelled, { stop, certificates }] = await Promise.all([
+            items.counts(),
+            samples.waiting(),
+            controls.read(),
+          ]);
+          const revoked = [...certificates].flatMap(([profile, { revocation }]) => (revocation ? [profile] : []));
+          visit.signedIn = { user, counts, unlabelled, stop, revoked };
+        }
+        return send(reply, answer.page, answer.status);
+      },
+    });
+
+  return {
+    open,
+    for: (role, method, path, handle) =>
+      open(method, path, async ({ user, ...call }) => {
+        if (!user) return { redirect: `/review/login?${new URLSearchParams({ next: call.here })}` };
+        if (role === "lead" && user.role !== "lead") throw new Refusal(403, "needs_lead", "Only a lead may do this.");
+        return handle({ ...call, user });
+      }),
+  };
+}

@@ -1,0 +1,141 @@
+import type { VNode } from "preact";
+import type { Result } from "../../../shared/domain/check-record.ts";
+import { isVerdict } from "../../../shared/domain/check-record.ts";
+import { ISSUE_CODES } from "../../../shared/domain/issue.ts";
+import type { ItemQuery, ReviewItem } from "../../../shared/domain/review.ts";
+import { Tier, Topic } from "../../../shared/domain/verdict.ts";
+import { Layout } from "./layout.tsx";
+import { Badge, Card, Done, legible, When } from "./parts.tsx";
+import { linkTo, useVisit } from "./visit.ts";
+
+const CODES_SHOWN = 3;
+
+function Filters({ query }: { query: ItemQuery }): VNode {
+  const { say, term } = useVisit();
+  const choice = (name: "tier" | "topic" | "code", all: string, options: readonly string[]): VNode => (
+    <select name={name} aria-label={all}>
+      <option value="">{all}</option>
+      {[...new Set([...options, query[name] ?? []].flat())].map((option) => (
+        <option key={option} value={option} selected={option === query[name]}>
+          {term(option)}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <form action="/review" class="filters">
+      {(["queue", "ticket", "profile"] as const).map(
+        (name) => query[name] && <input key={name} type="hidden" name={name} value={query[name]} />,
+      )}
+      {choice("tier", say("Any risk", "Любой риск"), Tier.options)}
+      {choice("topic", say("Any topic", "Любая тема"), Topic.options)}
+      {choice("code", say("Any issue", "Любое замечание"), Object.keys(ISSUE_CODES))}
+      <button type="submit">{say("Filter", "Отобрать")}</button>
+    </form>
+  );
+}
+
+function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
+  const { say, term } = useVisit();
+  const { id, ticket_id, excerpt, codes, decision, score, tier, due_at, profile } = item;
+  return (
+    <li>
+      <a class="row" href={linkTo(`/items/${id}`, query)}>
+        <span class="what">
+          <span class="ticket">
+            {legible(ticket_id ?? id.slice(0, 12))}
+            <span class={`risk ${tier}`}>{say(`${tier} risk`, `${term(tier)} риск`)}</span>
+            {profile !== "default" && <span class="risk">{profile}</span>}
+          </span>
+          <span class="excerpt">{legible(excerpt)}</span>
+        </span>
+        <span class="codes">
+          {codes.slice(0, CODES_SHOWN).map((code) => (
+            <span key={code} class="chip">
+              {term(code)}
+            </span>
+          ))}
+          {codes.length > CODES_SHOWN && <span class="chip">+{codes.length - CODES_SHOWN}</span>}
+        </span>
+        <span class="decision">
+          <Badge kind={decision} /> <span class="figure">{score}</span>
+        </span>
+        <span class={Date.parse(due_at) < Date.now() ? "due late" : "due"}>
+          {say("due", "срок")} <When time={due_at} />
+        </span>
+      </a>
+    </li>
+  );
+}
+
+function History({ results }: { results: Result[] }): VNode {
+  const { say, term } = useVisit();
+  return (
+    <Card title={say("All checks of this ticket", "Все проверки этого тикета")}>
+      <ul class="plain">
+        {results.map((result) => {
+          const id = isVerdict(result) ? result.check_id : result.validation_id;
+          return (
+            <li key={id}>
+              <Badge kind={result.decision} /> <a href={linkTo(`/items/${id}`)}>{id.slice(0, 12)}</a>{" "}
+              {result.review && term(result.review.outcome)}
+            </li>
+          );
+        })}
+      </ul>
+    </Card>
+  );
+}
+
+interface QueueProps {
+  query: ItemQuery;
+  total: number;
+  items: ReviewItem[];
+  history: Result[];
+  done?: string;
+}
+
+export function QueuePage({ query, total, items, history, done }: QueueProps): VNode {
+  const { say, term } = useVisit();
+  const { queue, ticket, offset, limit } = query;
+  const title = queue ? term(queue) : say(`Ticket “${ticket}”`, `Тикет «${ticket}»`);
+  const isFiltered = Boolean(ticket || query.tier || query.topic || query.code || query.profile);
+  return (
+    <Layout title={title} current={queue}>
+      <Done outcome={done} />
+      <header class="head">
+        <h1>
+          {title} <span class="total">{total}</span>
+        </h1>
+        <Filters query={query} />
+      </header>
+      {items.length > 0 ? (
+        <ol class="rows">
+          {items.map((item) => (
+            <Row key={item.id} item={item} query={query} />
+          ))}
+        </ol>
+      ) : (
+        <p class="empty">
+          {isFiltered
+            ? say("No open item fits.", "Подходящих открытых записей нет.")
+            : say("Nothing is waiting here.", "Здесь всё разобрано.")}
+        </p>
+      )}
+      <footer class="pager">
+        {items.length > 0 && (
+          <span class="keys">
+            <kbd>J</kbd> <kbd>K</kbd> {say("move", "выбрать")} <kbd>↵</kbd> {say("open", "открыть")}
+          </span>
+        )}
+        {offset > 0 && (
+          <a href={linkTo("", { ...query, offset: Math.max(0, offset - limit) })}>← {say("Sooner", "Раньше")}</a>
+        )}
+        {offset + limit < total && (
+          <a href={linkTo("", { ...query, offset: offset + limit })}>{say("Later", "Позже")} →</a>
+        )}
+      </footer>
+      {history.length > 0 && <History results={history} />}
+    </Layout>
+  );
+}

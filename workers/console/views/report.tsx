@@ -1,0 +1,197 @@
+import type { VNode } from "preact";
+import { render } from "preact-render-to-string";
+import type { Stored } from "../../../shared/domain/stage-outputs.ts";
+import type { Verdict } from "../../../shared/domain/verdict.ts";
+import type { Comparison } from "../../../shared/evaluation/baseline.ts";
+import type { EvalCase } from "../../../shared/evaluation/eval-case.ts";
+import type { EvalRun, MissKind, Slice } from "../../../shared/evaluation/run.ts";
+import { dollars } from "../../../shared/evaluation/statistics.ts";
+import type { Language } from "../../../shared/messages/languages.ts";
+import { readAsset } from "../assets.ts";
+import { Curve } from "./curve.tsx";
+import { Codes, Confusion, Figure, FigureTitle, Numbers, NumbersRow, Tiles } from "./figures.tsx";
+import { Badge, Card, legible } from "./parts.tsx";
+import { Highlighted } from "./texts.tsx";
+import { Conversation, Evidence } from "./ticket.tsx";
+import { useVisit, VisitContext } from "./visit.ts";
+
+/** `stored` is the case as it may be kept, with filler in place of secrets. */
+export interface Miss {
+  id: string;
+  kind: MissKind;
+  evalCase: EvalCase;
+  verdict: Verdict;
+  stored: Stored;
+}
+
+const KINDS: Record<MissKind, [en: string, ru: string]> = {
+  false_allow: ["False allow", "Ложный пропуск"],
+  false_block: ["False block", "Ложная блокировка"],
+  other: ["Miss", "Ошибка"],
+};
+
+const SPLIT = ["agreement", "false_allow_rate", "false_block_rate", "good_sent_rate", "review_rate"] as const;
+
+function Splits({ by_language, by_topic, by_kind }: EvalRun): VNode {
+  const { say, term } = useVisit();
+  const kinds: Record<string, string> = {
+    model: say("Needs a model", "Нужна модель"),
+    rules: say("Needs no model", "Модель не нужна"),
+  };
+  const rows: [string, Slice][] = [by_language, by_topic, by_kind].flatMap(Object.entries);
+  return (
+    <Card title={say("By language, topic and kind", "По языкам, темам и видам")}>
+      <Numbers
+        heads={[
+          "",
+          ...SPLIT.map((name) => <FigureTitle key={name} name={name} />),
+          say("Cost", "Стоимость"),
+          "p50 / p95",
+        ]}
+      >
+        {rows.map(([title, slice]) => (
+          <NumbersRow
+            key={title}
+            title={kinds[title] ?? term(title)}
+            cells={[
+              ...SPLIT.map((name) => <Figure key={name} of={slice[name]} />),
+              dollars(slice.cost_usd.total),
+              `${slice.latency_ms.p50} / ${slice.latency_ms.p95} ms`,
+            ]}
+          />
+        ))}
+      </Numbers>
+    </Card>
+  );
+}
+
+function Baseline({ matched, score_drift, changed }: Comparison): VNode {
+  const { say, term } = useVisit();
+  const changes = { fixed: say("fixed", "исправлено"), regressed: say("regressed", "стало хуже"), neutral: "" };
+  return (
+    <Card
+      title={say("Against the baseline", "Сравнение с базовым прогоном")}
+      aside={`${say("score drift", "сдвиг оценки")} ${score_drift ?? "–"}, n=${matched}`}
+    >
+      <Numbers heads={["", say("Was", "Было"), say("Now", "Стало"), ""]}>
+        {changed.map(({ id, from, to, change }) => (
+          <NumbersRow key={id} title={legible(id)} cells={[term(from), term(to), changes[change]]} />
+        ))}
+      </Numbers>
+    </Card>
+  );
+}
+
+function Summary(run: EvalRun): VNode {
+  const { say } = useVisit();
+  const { cases, errors, model, policy_version, at, cost_usd, latency_ms, fallback_reasons, tripped, baseline } = run;
+  const reasons = Object.entries(fallback_reasons).map((pair) => pair.join(": "));
+  return (
+    <>
+      <header class="head">
+        <h1>{say("Draftgate eval", "Оценка Draftgate")}</h1>
+        <p class="facts">
+          {[
+            `n=${cases}`,
+            model,
+            policy_version,
+            at.slice(0, 10),
+            dollars(cost_usd.total),
+            `p95 ${latency_ms.p95} ms`,
+          ].map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+        </p>
+      </header>
+      {tripped.map((line) => (
+        <p key={line} class="notice bad" lang="en">
+          {line}
+        </p>
+      ))}
+      {errors > 0 && (
+        <p class="notice warn">
+          {say(
+            `Rows that could not be read, and are in no figure: ${errors}.`,
+            `Не прочитано и не учтено строк: ${errors}.`,
+          )}
+        </p>
+      )}
+      {reasons.length > 0 && (
+        <p class="notice warn">
+          {say("Cases that fell back count in every figure", "Случаи со сбоем учтены во всех цифрах")}:{" "}
+          {reasons.join(", ")}.
+        </p>
+      )}
+      <Tiles
+        names={["false_allow_rate", "bad_among_sent", "false_block_rate", "good_sent_rate", "agreement", "review_rate"]}
+        of={run}
+      />
+      <Curve {...run} />
+      {baseline && <Baseline {...baseline} />}
+      <Confusion {...run} />
+      <Splits {...run} />
+      <Codes {...run} />
+      <h2>{say("Misses, the worst first", "Ошибки, начиная с худших")}</h2>
+    </>
+  );
+}
+
+function MissView({ id, kind, evalCase, verdict, stored }: Miss): VNode {
+  const { say, term } = useVisit();
+  const { decision, score, issues, route } = verdict;
+  const has = (code: string): boolean => issues.some((issue) => issue.code === code);
+  const lacking = evalCase.expected_issue_codes?.filter((code) => !has(code)) ?? [];
+  return (
+    <details class="card">
+      <summary>
+        <strong>{say(...KINDS[kind])}</strong> {legible(id)}: <Badge kind={decision} /> {score},{" "}
+        {say("expected", "ожидалось")} {evalCase.accepts.map(term).join(" / ")}
+      </summary>
+      <div class="columns">
+        <div>
+          <Conversation {...stored} />
+          <Card title={say("Draft", "Черновик")}>
+            <Highlighted text={stored.request?.draft_reply ?? ""} issues={issues} />
+          </Card>
+        </div>
+        <div>
+          <Card title={say("Issues", "Замечания")}>
+            {lacking.length > 0 && (
+              <p class="notice bad">
+                {say("Not found", "Не найдено")}: {lacking.map(term).join(", ")}
+              </p>
+            )}
+            {issues.map(({ code, severity, message, evidence }) => (
+              <div key={code} class={`issue ${severity}`}>
+                <h3>
+                  {term(code)} <Badge kind={severity} />{" "}
+                  {evalCase.forbidden_issue_codes?.includes(code) && say("false alarm", "ложная тревога")}
+                </h3>
+                <p>
+                  {legible(message)} {evidence && <q>{legible(evidence)}</q>}
+                </p>
+              </div>
+            ))}
+            <p class="quiet" lang="en">
+              {legible(route.reason)}
+            </p>
+          </Card>
+          <Evidence {...stored} />
+        </div>
+      </div>
+    </details>
+  );
+}
+
+const html = (view: VNode, language: Language): string =>
+  render(<VisitContext.Provider value={{ language, csrf: "", here: "" }}>{view}</VisitContext.Provider>);
+
+/** A report is its start, its misses and its end, so that the misses need not be held in memory. It loads nothing and runs no script. */
+export const reportStart = (run: EvalRun, language: Language): string =>
+  `<!doctype html><html lang="${language}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Draftgate eval</title><style>${readAsset("review.css")}</style></head><body><main class="report">${html(<Summary {...run} />, language)}`;
+
+export const reportMiss = (miss: Miss, language: Language): string => html(<MissView {...miss} />, language);
+
+export const REPORT_END = "</main></body></html>\n";
