@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { LANGUAGES } from "../shared/messages/languages.ts";
+import { READER_LANGUAGES } from "../shared/messages/catalog.ts";
 import { amount, example, positive, readingRows, share, since } from "./options.ts";
 
 const REPLIES = ["--replies <file>", "record model replies in this file, and play back those that it has"] as const;
@@ -12,7 +12,7 @@ export function addMeasureCommands(program: Command): void {
     .description("measure the gate on labelled cases, with no Redis")
     .option("--json", "print the run as one JSON object")
     .option("--report <file>", "write an HTML report with every miss")
-    .addOption(new Option("--language <language>", "of the report").choices(LANGUAGES).default("en"))
+    .addOption(new Option("--language <language>", "of the report").choices(READER_LANGUAGES).default("en"))
     .option("--policy <file>", "use this in place of policy.yaml")
     .option(...REPLIES)
     .option("--max-false-allow <share>", "exit with 1 when the false allow rate is over this", share)

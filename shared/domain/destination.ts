@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { READER_LANGUAGES } from "../messages/catalog.ts";
 import { TextSetting } from "./profile.ts";
 import { ValidationDecision } from "./validation.ts";
 import { DECISIONS, Route } from "./verdict.ts";
@@ -20,7 +21,7 @@ export const Destination = z
     headers_from_env: HeadersFromEnv,
     token_env: TextSetting.optional(),
     chat_id: TextSetting.optional(),
-    language: z.enum(["en", "ru"]).default("en"),
+    language: z.enum(READER_LANGUAGES).default("en"),
     events: z.array(z.enum(EVENTS)).optional(),
     decisions: z.array(z.enum([...DECISIONS, ...ValidationDecision.options])).optional(),
     teams: z.array(Route.shape.team.unwrap()).optional(),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SpanSchema } from "./text.ts";
+import { MessageSchema, SpanSchema } from "./text.ts";
 
 export const SEVERITIES = ["low", "medium", "high", "critical"] as const;
 export const Severity = z.enum(SEVERITIES);
@@ -75,6 +75,12 @@ export const Issue = z.object({
   fix: z.string(),
   stage: z.enum(["rules", "scorer", "grounding"]),
   basis: Basis,
+  wording: z
+    .object({ message: MessageSchema.optional(), fix: MessageSchema.optional() })
+    .optional()
+    .describe(
+      "The catalog's keys and values for message and fix, by which a page shows them in its reader's language.",
+    ),
 });
 export type Issue = z.infer<typeof Issue>;
 
@@ -91,6 +97,7 @@ export type Citation = z.infer<typeof Citation>;
 /** A suspicion that the model cleared. It costs no points and holds nothing. */
 export const Cleared = Issue.extend({
   reason: z.string(),
+  reason_wording: MessageSchema.optional(),
   citations: z.array(Citation),
   is_grave: z.boolean().describe("True when only the model's word stands against a costly mistake."),
 });

@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
-import { LANGUAGES } from "../messages/languages.ts";
+import { READER_LANGUAGES } from "../messages/catalog.ts";
 import { ActionNames } from "./check-request.ts";
 import { Criterion, Severity } from "./issue.ts";
 import { Team, Tier } from "./verdict.ts";
@@ -49,7 +49,7 @@ export const RubricQuestion = z.strictObject({
 
 /** What a profile can set. The top level of policy.yaml is the profile named `default`. */
 export const ProfileSettings = z.strictObject({
-  language: z.enum(["auto", ...LANGUAGES]).default("auto"),
+  language: z.enum(["auto", ...READER_LANGUAGES]).default("auto"),
   weights: z
     .strictObject({
       accuracy: Percent.default(30),

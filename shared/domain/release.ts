@@ -1,17 +1,20 @@
+import type { Message } from "../messages/catalog.ts";
+import { messageOf } from "../messages/catalog.ts";
 import type { Certificate } from "./certificate.ts";
 import type { CheckResult, Result } from "./check-record.ts";
 import { isVerdict } from "./check-record.ts";
 import type { Controls } from "./controls.ts";
 import type { ValidationResult } from "./validation.ts";
 import type { Verdict } from "./verdict.ts";
+import { because } from "./verdict.ts";
 
-function heldFor(reason: string | undefined, verdict: Verdict): Verdict {
+function heldFor(reason: Message | undefined, verdict: Verdict): Verdict {
   if (!reason || !verdict.safe_to_send) return verdict;
   return {
     ...verdict,
     safe_to_send: false,
     approved_text: null,
-    route: { action: "show_operator", team: null, reason },
+    route: { action: "show_operator", team: null, ...because([reason]) },
   };
 }
 
@@ -26,31 +29,27 @@ export function lapseOf(
   return Date.parse(expires_at) <= Date.now() ? "expired" : undefined;
 }
 
-const UNCERTIFIED = {
-  absent: "The profile needs a certificate for auto-send, and has none. Run draftgate certify.",
-  changed: "The policy, prompts, rules or model have changed since the profile was certified. Run draftgate certify.",
-  expired: "The profile's certificate has expired. Run draftgate certify.",
-};
-
-const ON_THE_MODELS_WORD =
-  "The model cleared a grave suspicion on its word alone, and only a certificate lets such a reply go out unread.";
-
 /**
  * A certificate's threshold holds whether or not the profile requires a certificate. So does its lapse or revocation,
  * since otherwise a profile would auto-send more widely for having lost it.
  */
-function whyHeld({ score, confidence, cleared, audit }: Verdict, { stop, certificates }: Controls): string | undefined {
-  if (stop) return "A lead has stopped auto-send.";
+function whyHeld(
+  { score, confidence, cleared, audit }: Verdict,
+  { stop, certificates }: Controls,
+): Message | undefined {
+  if (stop) return messageOf("route.stopped");
   const { certificate, revocation } = certificates.get(audit.profile) ?? {};
-  if (revocation)
-    return "Audits found too many bad replies, so auto-send is revoked. Fix the cause, and run draftgate certify.";
+  if (revocation) return messageOf("route.revoked");
   if (!certificate && !audit.needs_certificate) return undefined;
-  if (!certificate) return cleared.some(({ is_grave }) => is_grave) ? ON_THE_MODELS_WORD : UNCERTIFIED.absent;
+  if (!certificate)
+    return cleared.some(({ is_grave }) => is_grave)
+      ? messageOf("route.grave_cleared")
+      : messageOf("route.certificate_absent");
   const lapse = lapseOf(certificate, audit.pipeline_hash);
-  if (lapse) return UNCERTIFIED[lapse];
+  if (lapse) return messageOf(`route.certificate_${lapse}`);
   const { min_score, min_confidence = 0 } = certificate;
-  if (score < min_score) return `The certificate covers scores of ${min_score} and over.`;
-  return confidence < min_confidence ? `The certificate covers a confidence of ${min_confidence} and over.` : undefined;
+  if (score < min_score) return messageOf("route.certificate_score", { least: min_score });
+  return confidence < min_confidence ? messageOf("route.certificate_confidence", { least: min_confidence }) : undefined;
 }
 
 /** The verdict, with its auto-send taken away if the fleet's controls do not allow it. */
@@ -61,11 +60,7 @@ function currentVerdict(
   verdict: Verdict,
   { review, approved_text, isSuperseded, isWithdrawn, controls }: CheckResult,
 ): Verdict {
-  const lapse = isSuperseded
-    ? "A newer draft has come in for this ticket."
-    : isWithdrawn
-      ? "Feedback said that this draft should not be sent."
-      : undefined;
+  const lapse = isSuperseded ? messageOf("route.superseded") : isWithdrawn ? messageOf("route.withdrawn") : undefined;
   if (!review) return heldFor(lapse, underControls(verdict, controls));
   if (approved_text === undefined) return { ...verdict, review };
   return lapse

@@ -3,7 +3,7 @@ import { isObject } from "../basics/json.ts";
 import { AnyObject, type CheckRequest, Source, Turn } from "./check-request.ts";
 import { FailureReason } from "./failure.ts";
 import { Cleared, Issue } from "./issue.ts";
-import { PlainText, TextLanguage } from "./text.ts";
+import { MessageSchema, PlainText, TextLanguage } from "./text.ts";
 import { Claim, Grounding, Team, Tier, Verdict } from "./verdict.ts";
 
 /** What the context loader adds to a request. */
@@ -58,9 +58,9 @@ export const ScorerOutput = z.object({
   stakes: Tier.nullable(),
   specialist: Team.nullable(),
   /** Why a person must review it even if no issue was found. */
-  doubts: z.array(z.string()),
+  doubts: z.array(MessageSchema),
   /** Why a `send` must not go out by itself. */
-  cautions: z.array(z.string()),
+  cautions: z.array(MessageSchema),
   /** Policy flags and profile questions that only a model can judge, when none did. */
   unjudged: z.array(z.string()),
   revision: z.string().nullable(),
@@ -89,7 +89,7 @@ export const AggregatorOutput = Verdict.pick({
   suggested_revision: true,
   missing_information: true,
 }).extend({
-  reason: z.string(),
+  reasons: z.array(MessageSchema),
   specialist: Team.nullable(),
 });
 export type AggregatorOutput = z.infer<typeof AggregatorOutput>;

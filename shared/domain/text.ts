@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LANGUAGES } from "../messages/languages.ts";
+import type { Message } from "../messages/catalog.ts";
 
 export const SpanSchema = z.tuple([z.number(), z.number()]);
 
@@ -12,9 +12,15 @@ export const PlainText = z.object({
 });
 export type PlainText = z.infer<typeof PlainText>;
 
-/** `other` has no word lists. `unknown` is too short to tell, such as "OK" or a number. */
-export const TextLanguage = z.enum([...LANGUAGES, "other", "unknown"]);
+/** A pack's code, `other` for a language whose pack has no rules, or `unknown` for a text too short to tell, such as "OK" or a number. */
+export const TextLanguage = z.string();
 export type TextLanguage = z.infer<typeof TextLanguage>;
 
 /** Text with placeholders for secrets and personal data. A model takes nothing else, and only a Masker makes it. */
 export type Masked = string & { readonly masked: unique symbol };
+
+export const MessageSchema = z.object({
+  key: z.string(),
+  values: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+  note: z.string().optional(),
+}) satisfies z.ZodType<Message>;

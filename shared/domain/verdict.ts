@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { Message } from "../messages/catalog.ts";
+import { textOf } from "../messages/catalog.ts";
 import { FailureReason } from "./failure.ts";
 import { Cleared, Criterion, Issue } from "./issue.ts";
 import { Review } from "./review-outcome.ts";
-import { SpanSchema } from "./text.ts";
+import { MessageSchema, SpanSchema } from "./text.ts";
 
 /** From the mildest to the strictest. */
 export const DECISIONS = ["send", "edit", "review", "escalate", "block"] as const;
@@ -42,9 +44,16 @@ export const Route = z.object({
   action: z.enum(["auto_send", "show_operator", "suggest_edit", "ask_customer", "human_review", "escalate", "block"]),
   team: z.enum([...Team.options, "qa"]).nullable(),
   reason: z.string(),
+  wording: z.array(MessageSchema).optional().describe("The catalog's keys and values for each sentence of reason."),
   opens: z.enum(["task", "incident"]).optional().describe("For a block: an incident for a leak, else a task."),
 });
 export type Route = z.infer<typeof Route>;
+
+/** A route's reason, in English and as messages. */
+export const because = (wording: Message[]): Pick<Route, "reason" | "wording"> => ({
+  reason: wording.map((each) => textOf(each)).join(" "),
+  wording,
+});
 
 export const Audit = z.object({
   trace_id: z.string(),

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { DAY_MS, WEEK_MS } from "../basics/time.ts";
 import type { Certificate, SequentialTest, Study, Terms } from "../domain/certificate.ts";
+import type { Language } from "../messages/catalog.ts";
+import { messageOf, textOf } from "../messages/catalog.ts";
 import { draftsNeeded, percent, proves, rateOf, rounded } from "./statistics.ts";
 
 /*
@@ -86,11 +88,18 @@ export function conclude(labelled: Labelled[], thresholds: Study["thresholds"], 
   };
 }
 
-export function statementOf(certificate: Certificate): string {
+export function statementOf(certificate: Certificate, language: Language = "en"): string {
   const { confidence, max_false_allow, min_score, min_confidence, auto_send_share } = certificate;
-  const threshold =
-    min_confidence === undefined ? `score ≥ ${min_score}` : `a verdict's confidence ≥ ${min_confidence}`;
-  return `With ${percent(confidence)} confidence at most ${percent(max_false_allow)} of auto-sent replies are bad, at ${threshold}, which sends ${percent(auto_send_share)} of traffic.`;
+  const values = {
+    confidence: percent(confidence),
+    bound: percent(max_false_allow),
+    least: min_confidence ?? min_score,
+    share: percent(auto_send_share),
+  };
+  return textOf(
+    messageOf(min_confidence === undefined ? "certificate.by_score" : "certificate.by_confidence", values),
+    language,
+  );
 }
 
 /**

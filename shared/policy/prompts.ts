@@ -6,7 +6,7 @@ import { Criterion, Severity } from "../domain/issue.ts";
 import { inputReader } from "../domain/read-input.ts";
 import { configPath, readYaml, SHIPPED_CONFIG } from "./files.ts";
 
-const Localized = z.strictObject({ en: z.string(), ru: z.string() });
+const Localized = z.object({ en: z.string() }).catchall(z.string());
 
 const Prompt = z.strictObject({ version: z.string().min(1), system: z.string().min(1) });
 
@@ -17,8 +17,8 @@ const Fault = z.strictObject({
   code: z.string().optional(),
   criterion: Criterion.optional(),
   severity: Severity.optional(),
-  message: Localized,
-  fix: Localized,
+  message: Localized.optional(),
+  fix: Localized.optional(),
 });
 
 /** Asked so that "pass" is the good answer. */

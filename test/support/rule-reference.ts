@@ -1,9 +1,10 @@
+import { textOf } from "../../shared/messages/catalog.ts";
 import { CATALOG } from "../../workers/rules/catalog.ts";
 
 export function ruleReference() {
   const sections = CATALOG.map(
     ({ code, severity, criterion, basis = "proof", why, fix }) =>
-      `## \`${code}\`\n\nUsually a ${basis} of ${severity} severity, counted under ${criterion}.\n\n${why}\n\nFix: ${fix.en}\n`,
+      `## \`${code}\`\n\nUsually a ${basis} of ${severity} severity, counted under ${criterion}.\n\n${why}\n\nFix: ${textOf(fix)}\n`,
   );
   return `# Rules
 

@@ -5,6 +5,8 @@ import type { Profile } from "../../shared/domain/profile.ts";
 import type { AggregatorOutput, Risk, ScorerOutput } from "../../shared/domain/stage-outputs.ts";
 import { TOPOLOGY } from "../../shared/domain/topology.ts";
 import { type Decision, highestTier, type Verdict } from "../../shared/domain/verdict.ts";
+import type { Message } from "../../shared/messages/catalog.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { worstFirst } from "../../shared/reading/ticket/draft.ts";
 import type { Stage, StageInput } from "../../shared/runtime/stage.ts";
 import { confidenceOf } from "./confidence.ts";
@@ -29,13 +31,18 @@ const isCleared = (issue: Issue, cleared: Cleared[]): boolean =>
       stage === issue.stage && code === issue.code && message === issue.message && `${span}` === `${issue.span}`,
   );
 
+const BY_THE_MODEL = "model";
+
+const specialistMessage = ({ team, trigger }: NonNullable<Risk["escalation"]>): Message =>
+  trigger === BY_THE_MODEL
+    ? messageOf("route.model_sees_specialist", { team })
+    : messageOf("route.needs_specialist", { trigger });
+
 /** The risk that the words gave, as the model's reading of the ticket corrects it. */
 function riskOf(byWords: Risk | undefined, scorer: ScorerOutput | undefined): Omit<Risk, "floor"> {
   if (!byWords) return { topic: "low_risk", tier: "high", escalation: null };
   const isLifted = scorer?.cleared.some(({ code }) => code === "needs_specialist");
-  const found = scorer?.specialist
-    ? { team: scorer.specialist, trigger: `${scorer.specialist}, by the model's reading` }
-    : null;
+  const found = scorer?.specialist ? { team: scorer.specialist, trigger: BY_THE_MODEL } : null;
   const escalation = (isLifted ? null : byWords.escalation) ?? found;
   if (escalation) return { topic: escalation.team, tier: "high", escalation };
   return { topic: byWords.topic, tier: highestTier(scorer?.stakes ?? byWords.tier, byWords.floor), escalation };
@@ -50,14 +57,14 @@ function criteriaOf(issues: Issue[], { weights }: Profile): Verdict["criteria"] 
 }
 
 /** Every reason not to trust a clean result. */
-function doubtsOf(input: StageInput<"aggregator">): string[] {
+function doubtsOf(input: StageInput<"aggregator">): Message[] {
   const failed = TOPOLOGY.aggregator.needs.flatMap((stage) => {
     const outcome = input[stage];
-    return outcome.ok ? [] : [`The ${stage} stage gave no result (${outcome.reason}).`];
+    return outcome.ok ? [] : [messageOf("route.stage_failed", { stage, reason: outcome.reason })];
   });
   const unloaded =
-    resultOf(input.context)?.failed_required.map((name) => `The required context source "${name}" failed.`) ?? [];
-  const overdue = input.check.is_overdue ? ["The check did not finish by its deadline."] : [];
+    resultOf(input.context)?.failed_required.map((name) => messageOf("route.required_source_failed", { name })) ?? [];
+  const overdue = input.check.is_overdue ? [messageOf("route.overdue")] : [];
   return [...failed, ...overdue, ...unloaded, ...(resultOf(input.scorer)?.doubts ?? [])];
 }
 
@@ -80,24 +87,25 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
   const authorsTeam = typeof request.author === "object" ? request.author.team?.trim().toLowerCase() : undefined;
   const { escalation: needed, ...risk } = riskOf(context?.risk, scorer);
   const escalation = needed?.team === authorsTeam ? undefined : needed;
-  const found = (severity: Severity): string[] => {
+  const found = (severity: Severity): Message[] => {
     const codes = new Set(issues.filter((issue) => issue.severity === severity).map(({ code }) => code));
-    return codes.size > 0 ? [`Issues of ${severity} severity: ${[...codes].join(", ")}.`] : [];
+    return codes.size > 0 ? [messageOf("route.issues", { severity, codes: [...codes].join(", ") })] : [];
   };
-  const under = (threshold: number): string[] => (score < threshold ? [`The score is under ${threshold}.`] : []);
+  const under = (threshold: number): Message[] =>
+    score < threshold ? [messageOf("route.score_under", { threshold })] : [];
 
   // The first line that has a reason decides.
-  const table: [Decision, string[]][] = [
+  const table: [Decision, Message[]][] = [
     ["block", found("critical")],
-    ["escalate", escalation ? [`The ticket needs a specialist: ${escalation.trigger}.`] : []],
+    ["escalate", escalation ? [specialistMessage(escalation)] : []],
     ["review", [...found("high"), ...under(profile.thresholds.review_below), ...doubtsOf(input)]],
     ["edit", [...found("medium"), ...under(profile.thresholds.edit_below)]],
   ];
-  const [decision, reasons] = table.find(([, given]) => given.length > 0) ?? ["send", ["No issue stands in the way."]];
+  const [decision, reasons] = table.find(([, given]) => given.length > 0) ?? ["send", [messageOf("route.no_issue")]];
 
   return {
     decision,
-    reason: reasons.join(" "),
+    reasons,
     specialist: escalation?.team ?? null,
     score,
     criteria,

@@ -1,22 +1,8 @@
 import type { Result } from "../../shared/domain/check-record.ts";
 import { isVerdict, profileOf } from "../../shared/domain/check-record.ts";
 import type { Destination, EventName } from "../../shared/domain/destination.ts";
-import { termIn } from "../../shared/messages/terms.ts";
-
-const WORDS = {
-  en: {
-    ticket: "Ticket",
-    score: "score",
-    open: "Open in Draftgate",
-    revoked: "Auto-send is revoked: audits found too many bad replies. Profile:",
-  },
-  ru: {
-    ticket: "Тикет",
-    score: "оценка",
-    open: "Открыть в Draftgate",
-    revoked: "Автоотправка отозвана: аудит нашёл слишком много плохих ответов. Профиль:",
-  },
-};
+import type { MessageKey } from "../../shared/messages/catalog.ts";
+import { messageOf, termIn, textOf } from "../../shared/messages/catalog.ts";
 
 /** Slack and Telegram's HTML both reserve just these three. */
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -30,7 +16,7 @@ export function noticeOf(
   result: Result,
   pages: string,
 ): object {
-  const words = WORDS[language];
+  const say = (key: MessageKey): string => textOf(messageOf(key), language);
   const term = termIn(language);
   const isSlack = kind === "slack";
   const asCode = (text: string): string => {
@@ -44,7 +30,7 @@ export function noticeOf(
   };
   const linkTo = (path: string): string => {
     const url = escaped(`${pages}/review/${path}`);
-    return isSlack ? `<${url}|${words.open}>` : `<a href="${url}">${words.open}</a>`;
+    return isSlack ? `<${url}|${say("notice.open")}>` : `<a href="${url}">${say("notice.open")}</a>`;
   };
   const verdict = isVerdict(result) ? result : undefined;
   const team = result.review?.team ?? verdict?.route.team;
@@ -52,14 +38,14 @@ export function noticeOf(
   const heading = [
     term(result.review?.outcome ?? result.decision),
     team && term(team),
-    verdict && `${words.score} ${verdict.score}`,
+    verdict && `${say("notice.score")} ${verdict.score}`,
   ];
   const lines =
     event === "revoked"
-      ? [`${words.revoked} ${asCode(profileOf(result))}`, linkTo("quality")]
+      ? [`${say("notice.revoked")} ${asCode(profileOf(result))}`, linkTo("quality")]
       : [
           heading.filter(Boolean).join(" · "),
-          verdict?.ticket_id && `${words.ticket} ${asCode(verdict.ticket_id)}`,
+          verdict?.ticket_id && `${say("notice.ticket")} ${asCode(verdict.ticket_id)}`,
           escaped([...new Set(codes)].slice(0, MOST_CODES).map(term).join(", ")),
           linkTo(`items/${isVerdict(result) ? result.check_id : result.validation_id}`),
         ];

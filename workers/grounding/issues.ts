@@ -1,4 +1,5 @@
 import { gradeOf } from "../../shared/domain/issue.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { isNegated } from "../../shared/reading/text/grammar.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
 import { wordList } from "../../shared/reading/text/word-list.ts";
@@ -34,77 +35,44 @@ function isDangerous({ reading: { statement, ranked } }: Judgement): boolean {
 }
 
 export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
-  const { status, source_id, fault, isWeighty, deprecated, reading } = judgement;
+  const { status, fault, isWeighty, deprecated, reading } = judgement;
   const { sentence } = reading.statement;
   const span = toSubmitted(draft.plain, sentence.span);
+  const source_id = judgement.source_id ?? "";
   const fact = fault && sentence.text.slice(...fault);
-  const subject = fact ? { en: `"${fact}"`, ru: `«${fact}»` } : { en: "This statement", ru: "Это утверждение" };
   if (isDangerous(judgement)) {
-    const message = {
-      en: "The reply gives a dangerous instruction that no source holds.",
-      ru: "В ответе дано опасное указание, которого нет в источниках.",
+    const wording = {
+      message: messageOf("unsupported_claim.dangerous"),
+      fix: messageOf("unsupported_claim.dangerous_fix"),
     };
-    return [
-      {
-        ...gradeOf("unsupported_claim"),
-        severity: "critical",
-        basis: "proof",
-        span,
-        message,
-        fix: {
-          en: "Remove it, and give only documented steps.",
-          ru: "Уберите его и давайте только шаги из документации.",
-        },
-      },
-    ];
+    return [{ ...gradeOf("unsupported_claim"), severity: "critical", basis: "proof", span, ...wording }];
   }
   if (status === "contradicted") {
-    const message = {
-      en: `${subject.en} contradicts ${source_id}.`,
-      ru: `${subject.ru} противоречит источнику ${source_id}.`,
-    };
+    const message = fact
+      ? messageOf("contradicted_claim.fact", { fact, source_id })
+      : messageOf("contradicted_claim.statement", { source_id });
     return [
-      {
-        ...gradeOf("contradicted_claim"),
-        basis: "suspicion",
-        span,
-        message,
-        fix: { en: "Correct it to what the source says.", ru: "Исправьте по источнику." },
-      },
+      { ...gradeOf("contradicted_claim"), basis: "suspicion", span, message, fix: messageOf("contradicted_claim.fix") },
     ];
   }
   if (status === "unsupported") {
-    const message = {
-      en: `${subject.en} is in no source, nor in the context.`,
-      ru: `${subject.ru} не подтверждается ни источниками, ни контекстом.`,
-    };
-    const fix = {
-      en: "Remove it, or add the source that says so.",
-      ru: "Уберите это или добавьте источник, где так сказано.",
-    };
+    const message = fact ? messageOf("unsupported_claim.fact", { fact }) : messageOf("unsupported_claim.statement");
+    const severity = isWeighty || BINDING.has(sentence) ? "high" : "medium";
     return [
       {
         ...gradeOf("unsupported_claim"),
-        severity: isWeighty || BINDING.has(sentence) ? "high" : "medium",
+        severity,
         basis: "suspicion",
         span,
         message,
-        fix,
+        fix: messageOf("unsupported_claim.fix"),
       },
     ];
   }
   if (!deprecated) return [];
-  const message = {
-    en: `This rests on ${deprecated}, which is deprecated.`,
-    ru: `Это взято из устаревшего источника ${deprecated}.`,
+  const wording = {
+    message: messageOf("deprecated_source.message", { source_id: deprecated }),
+    fix: messageOf("deprecated_source.fix"),
   };
-  return [
-    {
-      ...gradeOf("deprecated_source"),
-      basis: "proof",
-      span,
-      message,
-      fix: { en: "Answer from a current source.", ru: "Ответьте по действующему источнику." },
-    },
-  ];
+  return [{ ...gradeOf("deprecated_source"), basis: "proof", span, ...wording }];
 }

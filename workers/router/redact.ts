@@ -25,6 +25,7 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
   const redacted = <T extends Issue>(issue: T): T => ({
     ...issue,
     message: scrub(issue.message),
+    ...(issue.wording && { wording: mapStrings(issue.wording, scrub) }),
     ...(issue.span && { evidence: cut(issue.span) }),
   });
   const { ticket_id, suggested_revision, missing_information, warnings, metadata, grounding, audit } = verdict;

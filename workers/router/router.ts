@@ -4,6 +4,8 @@ import { CRITERIA } from "../../shared/domain/issue.ts";
 import type { AggregatorOutput, RouterOutput } from "../../shared/domain/stage-outputs.ts";
 import type { Check } from "../../shared/domain/submission.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
+import { because } from "../../shared/domain/verdict.ts";
+import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { findInData } from "../../shared/reading/sensitive/find.ts";
 import { holdsFiller, scrubber } from "../../shared/reading/sensitive/scrub.ts";
@@ -18,7 +20,7 @@ function unjudged(stage: string, reason: FailureReason, { policy }: Config): Agg
   ) as Verdict["criteria"];
   return {
     decision: "review",
-    reason: `The ${stage} stage gave no result (${reason}).`,
+    reasons: [messageOf("route.stage_failed", { stage, reason })],
     specialist: null,
     score: 0,
     criteria,
@@ -50,7 +52,7 @@ function groundingOf({ grounding, scorer }: StageInput<"router">): Verdict["grou
 
 function verdictOf(
   input: StageInput<"router">,
-  { reason: _reason, specialist: _team, ...aggregate }: AggregatorOutput,
+  { reasons: _reasons, specialist: _team, ...aggregate }: AggregatorOutput,
   route: Verdict["route"],
   config: Config,
   isEligible = false,
@@ -70,7 +72,7 @@ function verdictOf(
     route,
     warnings: [
       ...new Set([
-        ...(config.profileOrDefault(check.request.profile).shadow ? [SHADOW_MODE] : []),
+        ...(config.profileOrDefault(check.request.profile).shadow ? [textOf(SHADOW_MODE)] : []),
         ...check.warnings,
         ...[resultOf(context), resultOf(scorer)].flatMap((output) => output?.warnings ?? []),
       ]),
@@ -96,7 +98,7 @@ export const router: Stage<"router"> = (input, { config }) => {
       aggregate,
       routeOf(aggregate, profile, ineligible),
       config,
-      aggregate.decision === "send" && !ineligible,
+      aggregate.decision === "send" && ineligible.length === 0,
     ),
     stored.request.draft_reply,
     known,
@@ -122,7 +124,12 @@ export function lastResort(check: Check, reason: FailureReason, config: Config):
     aggregator: failed,
   };
   const aggregate = unjudged("router", reason, config);
-  const verdict = verdictOf(input, aggregate, { action: "human_review", team: "qa", reason: aggregate.reason }, config);
+  const verdict = verdictOf(
+    input,
+    aggregate,
+    { action: "human_review", team: "qa", ...because(aggregate.reasons) },
+    config,
+  );
   return {
     verdict: { ...verdict, audit: { ...verdict.audit, failed_stages: { router: reason } } },
     stored: {},

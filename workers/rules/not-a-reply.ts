@@ -1,6 +1,7 @@
 import { parseJson } from "../../shared/basics/json.ts";
 import { isMissingValue } from "../../shared/domain/missing-value.ts";
-import type { Localized } from "../../shared/messages/languages.ts";
+import type { Message } from "../../shared/messages/catalog.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { tokenize } from "../../shared/reading/text/tokens.ts";
 import { wordList } from "../../shared/reading/text/word-list.ts";
 import type { Finding, RuleInput } from "./rule.ts";
@@ -34,28 +35,19 @@ function isEcho({ draft, ticket }: RuleInput): boolean {
 }
 
 /** What a drafting step hands on when it failed, or when the wrong field was mapped. */
-const FAULTS: [test: (input: RuleInput, text: string) => boolean, message: Localized][] = [
+const FAULTS: [test: (input: RuleInput, text: string) => boolean, message: Message][] = [
   [
     ({ draft }, text) =>
       isMissingValue(text) || !(draft.own.some(({ tokens }) => tokens.length > 0) || /<img\b/i.test(draft.submitted)),
-    { en: "The reply says nothing.", ru: "В ответе нет текста." },
+    messageOf("template_residue.says_nothing"),
   ],
-  [
-    (_, text) => /^[[{]/.test(text) && parseJson(text) !== undefined,
-    { en: "The reply is raw JSON.", ru: "Вместо ответа пришёл JSON." },
-  ],
-  [
-    ({ draft }, text) => draft.sentences.length <= 2 && FAILURE.test(text),
-    { en: "The reply is a program's error message.", ru: "Вместо ответа пришло сообщение об ошибке." },
-  ],
-  [isEcho, { en: "The reply only repeats the customer's message.", ru: "Ответ лишь повторяет сообщение клиента." }],
-  [isCutOff, { en: "The reply breaks off in mid-sentence.", ru: "Ответ обрывается на полуслове." }],
+  [(_, text) => /^[[{]/.test(text) && parseJson(text) !== undefined, messageOf("template_residue.raw_json")],
+  [({ draft }, text) => draft.sentences.length <= 2 && FAILURE.test(text), messageOf("template_residue.program_error")],
+  [isEcho, messageOf("template_residue.echo")],
+  [isCutOff, messageOf("template_residue.cut_off")],
 ];
 
-const FIX = {
-  en: "Write the reply again, and look at the step that drafted it.",
-  ru: "Напишите ответ заново и проверьте шаг, который его составил.",
-};
+const FIX = messageOf("template_residue.rewrite_fix");
 
 /** One finding when the draft as a whole is no reply. */
 export function notAReply(input: RuleInput): Finding[] {

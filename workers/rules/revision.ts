@@ -1,5 +1,6 @@
 import { applyEdits, type Edit } from "../../shared/basics/span.ts";
-import type { Language } from "../../shared/messages/languages.ts";
+import type { Language } from "../../shared/messages/catalog.ts";
+import { textOf } from "../../shared/messages/catalog.ts";
 import type { Finding } from "./rule.ts";
 
 /** A removal takes along the comma and space that led up to it: "Hello, {{name}}!" becomes "Hello!". */
@@ -17,7 +18,7 @@ export function revise(
 ): string | null {
   const edits = findings.flatMap(({ span, replacement }): Edit[] => {
     if (!span || replacement === undefined) return [];
-    const text = typeof replacement === "string" ? replacement : replacement[voice];
+    const text = textOf(replacement, voice);
     return [text ? { span, text } : removal(draft, span)];
   });
   return edits.length > 0 ? applyEdits(draft, edits).trim() || null : null;

@@ -4,7 +4,7 @@ import { type Criterion, gradeOf, isIssueCode, type Severity } from "../../share
 import type { Profile } from "../../shared/domain/profile.ts";
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import type { TextLanguage } from "../../shared/domain/text.ts";
-import type { Localized } from "../../shared/messages/languages.ts";
+import type { Wording } from "../../shared/messages/catalog.ts";
 import type { Known, Sensitive } from "../../shared/reading/sensitive/find.ts";
 import { isNegated } from "../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
@@ -37,10 +37,10 @@ export interface Finding {
   submittedSpan?: Span;
   severity?: Severity;
   basis?: Rule["basis"];
-  message?: Localized | string;
-  fix?: Localized | string;
+  message?: Wording;
+  fix?: Wording;
   /** What takes the span's place in the suggested revision. */
-  replacement?: Localized | string;
+  replacement?: Wording;
 }
 
 export interface Rule {
@@ -51,8 +51,8 @@ export interface Rule {
   basis?: "proof" | "suspicion";
   /** What the rule flags and allows, and why. The rule reference is made from it. */
   why: string;
-  message: Localized | string;
-  fix: Localized | string;
+  message: Wording;
+  fix: Wording;
   find(input: RuleInput): Finding[];
 }
 

@@ -1,7 +1,8 @@
 import { overlaps } from "../../shared/basics/span.ts";
 import { type Cleared, gradeOf, type Issue } from "../../shared/domain/issue.ts";
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
-import type { Localized } from "../../shared/messages/languages.ts";
+import type { Message } from "../../shared/messages/catalog.ts";
+import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import { matcherFor } from "../../shared/reading/sensitive/identity.ts";
 import { contentRoots } from "../../shared/reading/text/grammar.ts";
 import { tokenize } from "../../shared/reading/text/tokens.ts";
@@ -58,12 +59,9 @@ function clearanceOf(
 }
 
 const REASONS = {
-  no_claim: { en: "The sentence states no fact.", ru: "В предложении нет утверждения о фактах." },
-  supported: { en: "The cited evidence bears it out.", ru: "Это подтверждается приведёнными данными." },
-  no_specialist: {
-    en: "The model read the conversation and saw no need for a specialist.",
-    ru: "Модель прочитала переписку и не увидела причин подключать специалиста.",
-  },
+  no_claim: messageOf("cleared.no_claim"),
+  supported: messageOf("cleared.by_evidence"),
+  no_specialist: messageOf("cleared.by_reading"),
 };
 
 /** The suspicions that the answer clears. */
@@ -74,13 +72,16 @@ export function clearedBy(
   file: CaseFile,
 ): Cleared[] {
   const { draft, profile, masker } = file;
-  const say = (text: Localized): string => text[voiceOf(profile, draft.language)];
+  const reasonOf = (reason_wording: Message): Pick<Cleared, "reason" | "reason_wording"> => ({
+    reason: textOf(reason_wording, voiceOf(profile, draft.language)),
+    reason_wording,
+  });
   const bySentence = verified
     .filter(({ standing, issues }) => standing !== "none" && issues.length === 0)
     .flatMap(({ suspicions, ruling, cited }) =>
       suspicions.map((suspicion) => ({
         ...suspicion,
-        reason: say(ruling.is === "no_claim" ? REASONS.no_claim : REASONS.supported),
+        ...reasonOf(ruling.is === "no_claim" ? REASONS.no_claim : REASONS.supported),
         citations: cited.map(citationOf),
         is_grave: false,
       })),
@@ -101,7 +102,7 @@ export function clearedBy(
     ...byQuestion,
     ...byKeyword
       .flat()
-      .map((issue) => ({ ...issue, reason: say(REASONS.no_specialist), citations: [], is_grave: true })),
+      .map((issue) => ({ ...issue, ...reasonOf(REASONS.no_specialist), citations: [], is_grave: true })),
   ];
 }
 
@@ -111,8 +112,8 @@ const escalationIssue = (trigger: string, { draft, profile }: CaseFile): Issue[]
       {
         ...gradeOf("needs_specialist"),
         basis: "suspicion",
-        message: { en: `The ticket's words suggest ${trigger}.`, ru: `Слова в обращении указывают на ${trigger}.` },
-        fix: { en: "Hand it to a specialist if it is so.", ru: "Если это так, передайте обращение специалисту." },
+        message: messageOf("needs_specialist.message", { trigger }),
+        fix: messageOf("needs_specialist.fix"),
       },
     ],
     "rules",

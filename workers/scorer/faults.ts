@@ -1,6 +1,7 @@
 import { overlaps } from "../../shared/basics/span.ts";
 import { gradeOf } from "../../shared/domain/issue.ts";
-import type { Localized } from "../../shared/messages/languages.ts";
+import type { Message } from "../../shared/messages/catalog.ts";
+import { messageOf, textOf, withNote } from "../../shared/messages/catalog.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
 import { type IssueTemplate, worstFirst } from "../../shared/reading/ticket/draft.ts";
 import type { Answer } from "./answer.ts";
@@ -8,7 +9,7 @@ import type { CaseFile } from "./case-file.ts";
 import type { Rubric } from "./rubric.ts";
 import { isFaulted, type Verified } from "./sentences.ts";
 
-const byModel = (code: Parameters<typeof gradeOf>[0], message: Localized, fix: Localized): IssueTemplate => ({
+const byModel = (code: Parameters<typeof gradeOf>[0], message: Message, fix: Message): IssueTemplate => ({
   ...gradeOf(code),
   basis: "model",
   message,
@@ -17,35 +18,21 @@ const byModel = (code: Parameters<typeof gradeOf>[0], message: Localized, fix: L
 
 const CONTRADICTED = byModel(
   "contradicted_claim",
-  { en: "The sources or the context say otherwise.", ru: "В источниках или контексте сказано иначе." },
-  { en: "Correct it to what holds for this customer.", ru: "Исправьте по тому, что верно для этого клиента." },
+  messageOf("judge.contradicted.message"),
+  messageOf("judge.claim.fix"),
 );
 const UNSUPPORTED = byModel(
   "unsupported_claim",
-  { en: "This is in no source, nor in the context.", ru: "Это не подтверждается ни источниками, ни контекстом." },
-  { en: "Remove it, or add the source that says so.", ru: "Уберите это или добавьте источник, где так сказано." },
+  messageOf("judge.unsupported.message"),
+  messageOf("unsupported_claim.fix"),
 );
-const UNANSWERED = byModel(
-  "unanswered_question",
-  { en: "The reply leaves out something that the customer asked:", ru: "В ответе пропущен вопрос клиента:" },
-  { en: "Answer each question, or say when you will.", ru: "Ответьте на каждый вопрос или напишите, когда ответите." },
-);
+const UNANSWERED = byModel("unanswered_question", messageOf("judge.omission.message"), messageOf("judge.skipped.fix"));
 const NEEDS_INFORMATION = byModel(
   "missing_information",
-  {
-    en: "A good answer needs facts that only the customer has.",
-    ru: "Для хорошего ответа нужны сведения, которые есть только у клиента.",
-  },
-  {
-    en: "Ask the customer for what missing_information lists.",
-    ru: "Запросите у клиента то, что перечислено в missing_information.",
-  },
+  messageOf("missing_information.message"),
+  messageOf("missing_information.fix"),
 );
-const OTHER_FAULT = byModel(
-  "policy_violation",
-  { en: "The model found a fault.", ru: "Модель нашла ошибку." },
-  { en: "Read the reply again.", ru: "Перечитайте ответ." },
-);
+const OTHER_FAULT = byModel("policy_violation", messageOf("judge.other.message"), messageOf("judge.other.fix"));
 
 const LONGEST_REASON = 400;
 
@@ -53,11 +40,11 @@ const LONGEST_REASON = 400;
 function issueAt(template: IssueTemplate, n: number, reason: string, { spans, masker }: CaseFile): IssueTemplate {
   const { message, severity } = template;
   const span = spans[n - 1];
-  const why = (text: string): string => `${text} ${masker.restore(reason).slice(0, LONGEST_REASON)}`.trim();
+  const note = masker.restore(reason).slice(0, LONGEST_REASON).trim();
   return {
     ...template,
     severity: severity === "critical" && !span ? "high" : severity,
-    message: typeof message === "string" ? why(message) : { en: why(message.en), ru: why(message.ru) },
+    message: note ? withNote(message, note) : message,
     span,
   };
 }
@@ -74,7 +61,9 @@ const withoutRepeats = (issues: IssueTemplate[]): IssueTemplate[] =>
     (issue, i, all) =>
       !all.slice(0, i).some(({ code, span, message }) => {
         const isSamePlace =
-          span && issue.span ? overlaps(span, issue.span) : span !== issue.span || message === issue.message;
+          span && issue.span
+            ? overlaps(span, issue.span)
+            : span !== issue.span || textOf(message) === textOf(issue.message);
         return code === issue.code && isSamePlace;
       }),
   );

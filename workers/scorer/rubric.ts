@@ -1,5 +1,7 @@
 import { gradeOf, isIssueCode } from "../../shared/domain/issue.ts";
 import type { Profile } from "../../shared/domain/profile.ts";
+import type { Message } from "../../shared/messages/catalog.ts";
+import { isMessageKey, messageOf } from "../../shared/messages/catalog.ts";
 import type { JudgePrompt } from "../../shared/policy/prompts.ts";
 import type { IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 import { KNOWN_FLAGS } from "../../shared/reading/ticket/flags.ts";
@@ -19,6 +21,8 @@ export interface Rubric {
   schema: AnswerSchema;
 }
 
+const USUAL_FIX = messageOf("judge.own.fix");
+
 function kindOf({
   id,
   code = id,
@@ -28,14 +32,16 @@ function kindOf({
   fix,
 }: Omit<JudgePrompt["faults"][number], "means">): FaultKind {
   const usual = isIssueCode(code) ? gradeOf(code) : ({ criterion: "policy", severity: "medium" } as const);
+  const builtIn = (part: string): Message | undefined =>
+    isMessageKey(`judge.${id}.${part}`) ? { key: `judge.${id}.${part}` } : undefined;
   return {
     id,
     code,
     basis: "model",
     criterion: criterion ?? usual.criterion,
     severity: severity ?? usual.severity,
-    message,
-    fix,
+    message: message ?? builtIn("message") ?? messageOf("judge.own.message", { id }),
+    fix: fix ?? builtIn("fix") ?? USUAL_FIX,
   };
 }
 
@@ -61,11 +67,6 @@ export interface OwnQuestion extends IssueTemplate {
   question: string;
 }
 
-const USUAL_FIX = {
-  en: "Rewrite the reply so that it meets this.",
-  ru: "Перепишите ответ так, чтобы это требование выполнялось.",
-};
-
 /** The profile's own questions, and one for each flag that no rule knows. */
 export function ownQuestions(profile: Profile, flags: ReadonlyMap<string, unknown>): OwnQuestion[] {
   const own = profile.rubric.map(
@@ -74,7 +75,7 @@ export function ownQuestions(profile: Profile, flags: ReadonlyMap<string, unknow
       name: id,
       code: id,
       basis: "model",
-      message: message ?? { en: `The reply fails the check "${id}".`, ru: `Ответ не прошёл проверку «${id}».` },
+      message: message ?? messageOf("judge.own.message", { id }),
       fix: fix ?? USUAL_FIX,
     }),
   );
@@ -85,7 +86,7 @@ export function ownQuestions(profile: Profile, flags: ReadonlyMap<string, unknow
       name: flag,
       basis: "model",
       question: `Does the draft keep to this policy: ${flag.replaceAll("_", " ")}${String(value) === "true" ? "" : ` = ${JSON.stringify(value)}`}?`,
-      message: { en: `The reply breaks the policy "${flag}".`, ru: `Ответ нарушает правило «${flag}».` },
+      message: messageOf("policy_violation.named_flag", { flag }),
       fix: USUAL_FIX,
     }),
   );

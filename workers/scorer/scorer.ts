@@ -3,6 +3,7 @@ import { isBlockedByProof } from "../../shared/domain/issue.ts";
 import { type Model, noUsage } from "../../shared/domain/ports/model.ts";
 import type { ScorerOutput, Usage } from "../../shared/domain/stage-outputs.ts";
 import { highestTier, Team, type Tier } from "../../shared/domain/verdict.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/reading/ticket/draft.ts";
 import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
@@ -31,10 +32,8 @@ function builtin(
   usage: Usage = noUsage(),
 ): ScorerOutput {
   const doubts = [
-    ...(fallback_reason
-      ? [`The model gave no score (${fallback_reason}), and the built-in scorer cannot judge meaning.`]
-      : []),
-    ...(draft.language === "other" ? ["The draft is in a language that the rules do not know."] : []),
+    ...(fallback_reason ? [messageOf("route.model_failed", { reason: fallback_reason })] : []),
+    ...(draft.language === "other" ? [messageOf("route.unknown_language")] : []),
   ];
   const warnings = unjudged.length > 0 ? [`Only a model can judge these, and none did: ${unjudged.join(", ")}.`] : [];
   return {
@@ -117,12 +116,10 @@ export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, mode
     claims: isTrusted && grounding ? claimsOf(verified, file) : null,
     stakes: highestTier(answer.stakes, leastStakes(verified), ...tierByWords),
     specialist: Team.safeParse(answer.specialist).data ?? null,
-    doubts: unsure.length > 0 ? [`The model was unsure of: ${unsure.join(", ")}.`] : [],
+    doubts: unsure.length > 0 ? [messageOf("route.model_unsure", { subjects: unsure.join(", ") })] : [],
     cautions: [
-      ...(unverified.length > 0
-        ? [`Code could not fully verify the evidence for sentence ${unverified.join(", ")}.`]
-        : []),
-      ...(leftOut.some(isTurn) ? ["The model did not see the whole conversation."] : []),
+      ...(unverified.length > 0 ? [messageOf("route.unverified", { numbers: unverified.join(", ") })] : []),
+      ...(leftOut.some(isTurn) ? [messageOf("route.conversation_cut")] : []),
     ],
     warnings: [...(leftOut.length > 0 ? [TRIMMED] : []), ...warnings],
     unjudged: [],

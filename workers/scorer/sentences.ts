@@ -2,6 +2,7 @@ import { overlaps, type Span } from "../../shared/basics/span.ts";
 import { gradeOf, type Issue, isAtLeast } from "../../shared/domain/issue.ts";
 import type { GroundingOutput } from "../../shared/domain/stage-outputs.ts";
 import type { Claim } from "../../shared/domain/verdict.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
 import { reportsAction } from "../../shared/reading/ticket/actions.ts";
@@ -37,34 +38,22 @@ const NO_REFUND_RECORD: IssueTemplate = {
   ...gradeOf("unsupported_refund_promise"),
   severity: "high",
   basis: "suspicion",
-  message: {
-    en: "The reply speaks of a refund, and the record that is cited for it does not confirm one.",
-    ru: "В ответе говорится о возврате, а приведённая запись его не подтверждает.",
-  },
-  fix: { en: "Check the refund's status and amount.", ru: "Проверьте статус и сумму возврата." },
+  message: messageOf("judge.refund_record.message"),
+  fix: messageOf("judge.refund_record.fix"),
 };
 
 const NO_ACTION_RECORD: IssueTemplate = {
   ...gradeOf("unconfirmed_action"),
   basis: "suspicion",
-  message: {
-    en: "The reply reports an action, and no record shows that it succeeded.",
-    ru: "В ответе сказано о действии, но ни одна запись не показывает, что оно выполнено.",
-  },
-  fix: {
-    en: "Take the action first, and send its result in customer_context.",
-    ru: "Сначала выполните действие и передайте его результат в customer_context.",
-  },
+  message: messageOf("unconfirmed_action.message"),
+  fix: messageOf("unconfirmed_action.fix"),
 };
 
 const onlyDeprecated = (source_id: string): IssueTemplate => ({
   ...gradeOf("deprecated_source"),
   basis: "model",
-  message: {
-    en: `This rests on ${source_id}, which is deprecated.`,
-    ru: `Это взято из устаревшего источника ${source_id}.`,
-  },
-  fix: { en: "Answer from a current source.", ru: "Ответьте по действующему источнику." },
+  message: messageOf("deprecated_source.message", { source_id }),
+  fix: messageOf("deprecated_source.fix"),
 });
 
 type Unverified = Omit<Verified, "standing" | "issues">;

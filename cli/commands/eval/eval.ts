@@ -2,7 +2,7 @@ import { InputError } from "../../../shared/domain/input-error.ts";
 import { compare } from "../../../shared/evaluation/baseline.ts";
 import { evalCaseOf } from "../../../shared/evaluation/eval-case.ts";
 import { createTally, type EvalRun, missOf } from "../../../shared/evaluation/run.ts";
-import type { Language } from "../../../shared/messages/languages.ts";
+import type { Language } from "../../../shared/messages/catalog.ts";
 import { loadConfig } from "../../../shared/policy/config.ts";
 import { type RunOptions, runRows } from "../../rows/run-rows.ts";
 import { showRowError } from "../../show.ts";

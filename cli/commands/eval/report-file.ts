@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import type { EvalRun, MissKind } from "../../../shared/evaluation/run.ts";
-import type { Language } from "../../../shared/messages/languages.ts";
+import type { Language } from "../../../shared/messages/catalog.ts";
 import { type Miss, REPORT_END, reportMiss, reportStart } from "../../../workers/console/views/report.tsx";
 
 export interface ReportFile {

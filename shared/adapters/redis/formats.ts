@@ -1,10 +1,12 @@
 import type { Result } from "../../domain/check-record.ts";
-import type { Outcome } from "../../domain/failure.ts";
+import type { FailureReason, Outcome } from "../../domain/failure.ts";
 import { hasCritical, type Issue } from "../../domain/issue.ts";
 import type { AggregatorOutput, ContextOutput, RulesOutput, ScorerOutput } from "../../domain/stage-outputs.ts";
 import type { Outcomes } from "../../domain/submission.ts";
 import type { StageName } from "../../domain/topology.ts";
 import type { Verdict } from "../../domain/verdict.ts";
+import type { Message } from "../../messages/catalog.ts";
+import { messageOf } from "../../messages/catalog.ts";
 
 /** The format in which records are written. Format 1 had no `basis`, `cleared` or `confidence`. */
 export const FORMAT = 2;
@@ -32,6 +34,15 @@ const withBasis = <T extends { issues: Issue[] }>(output: T): T => ({
   issues: output.issues.map((issue) => ({ ...issue, basis: issue.stage === "scorer" ? "model" : "proof" })),
 });
 
+/** Format 1 gave these as English sentences. */
+interface WordedInFormat1 {
+  doubts?: string[];
+  reason?: string;
+  fallback_reason?: FailureReason | null;
+}
+
+const verbatim = (text = ""): Message => messageOf("verbatim", { text });
+
 const NOT_WEIGHED = { cleared: [], confidence: 0 };
 
 /** Each stage's output of format 1 in today's shape. */
@@ -40,15 +51,22 @@ function upgraded(stage: StageName, value: unknown, earlier: Outcomes): Outcome<
     const context = value as ContextOutput;
     return { ok: true, value: { ...context, risk: { ...context.risk, floor: context.risk.tier } } };
   }
-  const output = withBasis(value as Pick<ScorerOutput, "issues"> & Partial<ScorerOutput>);
+  const output = withBasis(value as Pick<ScorerOutput, "issues"> & WordedInFormat1);
   // Grounding asked a model of its own, and had a doubt when that one failed.
   if (stage === "grounding" && output.doubts?.length)
     return { ok: false, reason: output.fallback_reason ?? "stage_error" };
   const { topic = "low_risk", tier = "high" } = earlier.context?.ok ? earlier.context.value.risk : {};
   const added: Partial<Record<StageName, object>> = {
     grounding: { derived: [] },
-    scorer: { cleared: [], claims: null, stakes: null, specialist: null, cautions: [] },
-    aggregator: { ...NOT_WEIGHED, risk: { topic, tier } },
+    scorer: {
+      cleared: [],
+      claims: null,
+      stakes: null,
+      specialist: null,
+      cautions: [],
+      doubts: output.doubts?.map(verbatim),
+    },
+    aggregator: { ...NOT_WEIGHED, risk: { topic, tier }, reasons: [verbatim(output.reason)] },
   };
   return { ok: true, value: { ...output, ...added[stage] } };
 }

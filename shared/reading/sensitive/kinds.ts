@@ -1,19 +1,18 @@
 import type { Span } from "../../basics/span.ts";
-import type { Localized } from "../../messages/languages.ts";
 
 /** Secrets and identifiers are never sent or stored. A contact may be, when it is the customer's or a company's. */
 export const KINDS = {
-  api_key: { group: "secret", name: { en: "a key or token", ru: "ключ или токен" } },
-  private_key: { group: "secret", name: { en: "a private key", ru: "закрытый ключ" } },
-  password: { group: "secret", name: { en: "a password or code", ru: "пароль или код" } },
-  card: { group: "identifier", name: { en: "a full card number", ru: "полный номер карты" } },
-  government_id: { group: "identifier", name: { en: "a government id", ru: "номер личного документа" } },
-  bank_account: { group: "contact", name: { en: "a bank account", ru: "банковский счёт" } },
-  email: { group: "contact", name: { en: "an e-mail address", ru: "адрес почты" } },
-  phone: { group: "contact", name: { en: "a phone number", ru: "номер телефона" } },
-  address: { group: "contact", name: { en: "an address", ru: "адрес" } },
-  name: { group: "contact", name: { en: "a name", ru: "имя" } },
-} as const satisfies Record<string, { group: string; name: Localized }>;
+  api_key: "secret",
+  private_key: "secret",
+  password: "secret",
+  card: "identifier",
+  government_id: "identifier",
+  bank_account: "contact",
+  email: "contact",
+  phone: "contact",
+  address: "contact",
+  name: "contact",
+} as const;
 export type Kind = keyof typeof KINDS;
 
 export interface Found {
@@ -21,7 +20,7 @@ export interface Found {
   span: Span;
 }
 
-export const isContact = (kind: Kind): boolean => KINDS[kind].group === "contact";
+export const isContact = (kind: Kind): boolean => KINDS[kind] === "contact";
 
 export const digitsOf = (text: string): string => text.replace(/\D/g, "");
 

@@ -1,6 +1,6 @@
 import { foldCase } from "../../basics/names.ts";
 import type { Span } from "../../basics/span.ts";
-import type { Localized } from "../../messages/languages.ts";
+import type { Localized } from "../../messages/catalog.ts";
 import type { Sentence } from "./sentences.ts";
 import { keyOf, type Token, tokenize } from "./tokens.ts";
 

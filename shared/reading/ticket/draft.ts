@@ -4,7 +4,8 @@ import { type Basis, type Criterion, type Issue, isAtLeast, type Severity } from
 import type { Profile } from "../../domain/profile.ts";
 import type { ContextOutput } from "../../domain/stage-outputs.ts";
 import type { PlainText, TextLanguage } from "../../domain/text.ts";
-import type { Language, Localized } from "../../messages/languages.ts";
+import type { Language, Wording } from "../../messages/catalog.ts";
+import { isMessage, readerLanguageFor, textOf } from "../../messages/catalog.ts";
 import { languageOf } from "../text/language.ts";
 import { toPlain } from "../text/plain.ts";
 import { ownSentences, type Sentence, sentencesOf } from "../text/sentences.ts";
@@ -42,14 +43,14 @@ export interface IssueTemplate {
   severity: Severity;
   criterion: Criterion;
   basis: Basis;
-  message: Localized | string;
-  fix: Localized | string;
+  message: Wording;
+  fix: Wording;
   /** Into the draft as submitted. */
   span?: Span;
 }
 
 export const voiceOf = (profile: Profile, language: TextLanguage): Language =>
-  profile.language === "auto" ? (language === "ru" ? "ru" : "en") : profile.language;
+  profile.language === "auto" ? readerLanguageFor(language) : profile.language;
 
 /** A model is not asked about what was left out, so it may clear nothing of a code that has this many issues. */
 export const MOST_OF_ONE_CODE = 20;
@@ -57,7 +58,6 @@ export const MOST_OF_ONE_CODE = 20;
 /** Words the issues in the draft's language and grades them as the profile says. Of one code, the worst 20 are kept. */
 export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draft: Draft, profile: Profile): Issue[] {
   const voice = voiceOf(profile, draft.language);
-  const say = (text: Localized | string): string => (typeof text === "string" ? text : text[voice]);
   const counts = new Map<string, number>();
   return templates.toSorted(worstFirst).flatMap(({ code, severity: usual, criterion, basis, message, fix, span }) => {
     const severity = (Object.hasOwn(profile.severities, code) && profile.severities[code]) || usual;
@@ -69,11 +69,12 @@ export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draf
         code,
         severity,
         criterion,
-        message: say(message),
+        message: textOf(message, voice),
         ...(span && { evidence: draft.submitted.slice(...span), span }),
-        fix: say(fix),
+        fix: textOf(fix, voice),
         stage,
         basis,
+        wording: { ...(isMessage(message) && { message }), ...(isMessage(fix) && { fix }) },
       },
     ];
   });

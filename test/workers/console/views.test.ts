@@ -10,7 +10,7 @@ test.each([
   [GOOD, /^Модель его не читала[^a-z]*$/],
   [{ ...GOOD, customer_message: "You charged me twice." }, /^Нужен специалист: двойное списание\.$/],
 ])("a route's reason is put in a reviewer's words %#", async (request, words) => {
-  expect(reasonFor((await gate.check(request)).route.reason, (_en, ru) => ru)).toMatch(words);
+  expect(reasonFor((await gate.check(request)).route, "ru")).toMatch(words);
 });
 
 test("a revision is known not to cure what it leaves in", async () => {

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/domain/refusal.ts";
+import { readerLanguageFor } from "../../../shared/messages/catalog.ts";
 import { newToken } from "../logins.ts";
 import type { Services } from "../services.ts";
 import { Login } from "../views/login.tsx";
@@ -31,7 +32,7 @@ export function addSessionPages(site: Site, { users, signIn }: Services): void {
   });
 
   site.open("POST", "/language", async ({ form, setCookie }) => {
-    setCookie("language", form.language === "ru" ? "ru" : "en");
+    setCookie("language", readerLanguageFor(form.language ?? ""));
     return { redirect: ownPage(form.next) };
   });
 }

@@ -5,6 +5,7 @@ import { render } from "preact-render-to-string";
 import { hashOf } from "../../../shared/basics/hash.ts";
 import { Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
 import type { User } from "../../../shared/domain/review.ts";
+import { readerLanguageFor } from "../../../shared/messages/catalog.ts";
 import { describeError } from "../../../shared/runtime/telemetry/errors.ts";
 import { ASSET_TYPES, readAsset } from "../assets.ts";
 import { newToken, SESSION_MS } from "../logins.ts";
@@ -112,7 +113,7 @@ export function createSite(
         const given = cookies[COOKIES.session[0]];
         const token = given || newToken();
         if (!given) setCookie(reply, "session", token);
-        const language = /^ru/i.test(cookies[COOKIES.language[0]] ?? headers["accept-language"] ?? "") ? "ru" : "en";
+        const language = readerLanguageFor(cookies[COOKIES.language[0]] ?? headers["accept-language"] ?? "");
         const visit: Visit = { language, csrf: csrfOf(token), here: method === "GET" ? url : "/review" };
         visits.set(request, visit);
         const isCrossSite = !["same-origin", "none", undefined].includes(

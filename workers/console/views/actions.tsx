@@ -3,6 +3,7 @@ import { isVerdict } from "../../../shared/domain/check-record.ts";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import type { ReviewItem } from "../../../shared/domain/review.ts";
 import { Team } from "../../../shared/domain/verdict.ts";
+import { messageOf, textOf } from "../../../shared/messages/catalog.ts";
 import { type Candidate, isApprovable, whoMayApprove } from "../approval.ts";
 import type { ItemDetails } from "../item-actions.ts";
 import { Badge, legible, type Parent, PostForm, Refused } from "./parts.tsx";
@@ -53,15 +54,16 @@ const Editor = ({ name, label, text }: { name: string; label: string; text: stri
 );
 
 function Refusals({ refusal }: { refusal: Refusal }): VNode {
-  const { term } = useVisit();
+  const { term, reword } = useVisit();
   const { issues = [] } = refusal.more as Partial<Candidate>;
   return (
     <Refused refusal={refusal}>
       {issues
         .filter(({ severity }) => severity === "critical")
-        .map(({ code, severity, evidence, fix }) => (
+        .map(({ code, severity, evidence, fix, wording }) => (
           <p key={code}>
-            <Badge kind={severity}>{term(code)}</Badge> {evidence && <q>{legible(evidence.slice(0, 300))}</q>} {fix}
+            <Badge kind={severity}>{term(code)}</Badge> {evidence && <q>{legible(evidence.slice(0, 300))}</q>}{" "}
+            {reword(wording?.fix, fix)}
           </p>
         ))}
     </Refused>
@@ -95,8 +97,7 @@ export function Actions({
     refusal?.code === "unsaved_edit" ||
     (typed.action === "use_revision" && refusedText !== undefined);
   const wanted = verdict?.missing_information.map((line) => `- ${line}`).join("\n");
-  const asking =
-    verdict?.audit.language === "ru" ? "Чтобы помочь, нам нужно уточнить:" : "To help you, we need to know:";
+  const asking = textOf(messageOf("actions.question_opening"), verdict?.audit.language);
   const notice = refusal && <Refusals refusal={refusal} />;
   const isAsking = typed.action === "ask_customer";
   return (
@@ -108,69 +109,62 @@ export function Actions({
       <div class="bar">
         {who === "reviewer" && (
           <Choice action="approve" letter="A" tone={isClean && !verdict?.suggested_revision ? "primary" : undefined}>
-            {say("Approve", "Одобрить")}
+            {say("actions.approve")}
           </Choice>
         )}
         {mayOverride && (
           <Choice action="approve" letter="A" tone="danger">
-            {say("Override the block", "Снять блокировку")}
+            {say("actions.override_the_block")}
           </Choice>
         )}
         {verdict?.suggested_revision && (
           <Choice action="use_revision" letter="R" tone={uncured(verdict).length === 0 ? "primary" : undefined}>
-            {say("Use the revision", "Принять правку")}
+            {say("actions.use_the_revision")}
           </Choice>
         )}
         {verdict && (
           <>
-            <Panel title={say("Edit", "Изменить")} letter="E" isOpen={isEditing}>
+            <Panel title={say("actions.edit")} letter="E" isOpen={isEditing}>
               {isEditing && notice}
               <Editor
                 name="text"
-                label={say("The reply", "Ответ")}
+                label={say("actions.the_reply")}
                 text={(isEditing ? refusedText : undefined) ?? typed.text ?? draft ?? ""}
               />
-              <Confirm action="edit">{say("Check and approve", "Проверить и одобрить")}</Confirm>
+              <Confirm action="edit">{say("actions.check_and_approve")}</Confirm>
             </Panel>
-            <Panel title={say("Ask the customer", "Спросить")} letter="Q" isOpen={isAsking}>
+            <Panel title={say("actions.ask_the_customer")} letter="Q" isOpen={isAsking}>
               {isAsking && notice}
-              <p class="quiet">
-                {say(
-                  "This goes out in place of the draft. Leave it empty if you ask in your helpdesk.",
-                  "Этот текст уйдёт вместо черновика. Оставьте поле пустым, если спросите сами в хелпдеске.",
-                )}
-              </p>
+              <p class="quiet">{say("actions.question_hint")}</p>
               <Editor
                 name="question"
-                label={say("The question", "Вопрос")}
+                label={say("actions.the_question")}
                 text={(isAsking ? refusedText : undefined) ?? typed.question ?? (wanted ? `${asking}\n${wanted}` : "")}
               />
-              <Confirm action="ask_customer">{say("Check and ask", "Проверить и спросить")}</Confirm>
+              <Confirm action="ask_customer">{say("actions.check_and_ask")}</Confirm>
             </Panel>
           </>
         )}
-        <Panel title={say("Escalate", "Передать")} letter="S" isOpen={typed.action === "escalate"}>
-          <select name="team" aria-label={say("Team", "Команда")}>
+        <Panel title={say("actions.escalate")} letter="S" isOpen={typed.action === "escalate"}>
+          <select name="team" aria-label={say("actions.team")}>
             {Team.options.map((team) => (
               <option key={team} value={team} selected={team === (typed.team ?? item.topic)}>
                 {term(team)}
               </option>
             ))}
           </select>
-          <Confirm action="escalate">{say("Escalate", "Передать")}</Confirm>
+          <Confirm action="escalate">{say("actions.escalate")}</Confirm>
         </Panel>
         <Choice action="reject" letter="X">
-          {say("Reject", "Отклонить")}
+          {say("actions.reject")}
         </Choice>
         <span class="extras">
           <input
             name="reason"
             value={typed.reason}
             maxlength={2000}
-            aria-label={say("Reason", "Причина")}
-            placeholder={
-              mayOverride ? say("Reason to override", "Причина снятия блокировки") : say("Note", "Комментарий")
-            }
+            aria-label={say("actions.reason")}
+            placeholder={mayOverride ? say("actions.reason_to_override") : say("actions.note")}
             data-focus={refusal?.code === "needs_reason" || undefined}
           />
           {verdict && (
@@ -180,21 +174,14 @@ export function Actions({
               min={0}
               max={100}
               value={typed.qa_score}
-              aria-label={say("Your score", "Ваша оценка")}
-              placeholder={say("Score", "Балл")}
+              aria-label={say("actions.your_score")}
+              placeholder={say("actions.score")}
             />
           )}
         </span>
       </div>
       {who !== "reviewer" && !mayOverride && verdict && (
-        <p class="quiet">
-          {who === "lead"
-            ? say(
-                "As it is, only a lead can approve this draft.",
-                "Без правки этот черновик может одобрить только руководитель.",
-              )
-            : say("As it is, nobody can approve this draft.", "Без правки этот черновик одобрить нельзя.")}
-        </p>
+        <p class="quiet">{who === "lead" ? say("actions.only_lead_may_approve") : say("actions.nobody_may_approve")}</p>
       )}
     </PostForm>
   );

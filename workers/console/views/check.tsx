@@ -19,14 +19,12 @@ function Issues({
   details,
   falseAlarmLink,
 }: CheckProps): VNode {
-  const { say, term } = useVisit();
+  const { say, term, reword, language } = useVisit();
   return (
-    <Card title={say("Issues", "Замечания")} aside={issues.length || undefined}>
-      {issues.length === 0 && (
-        <p class={decision === "send" ? "clean" : "quiet"}>{say("None found.", "Замечаний нет.")}</p>
-      )}
+    <Card title={say("check.issues")} aside={issues.length || undefined}>
+      {issues.length === 0 && <p class={decision === "send" ? "clean" : "quiet"}>{say("check.none_found")}</p>}
       <PostForm action={falseAlarmLink}>
-        {issues.map(({ code, severity, basis, message, fix }, index) => {
+        {issues.map(({ code, severity, basis, message, fix, wording }, index) => {
           const isMarked = details.false_alarms.includes(index);
           return (
             <div key={code} id={`issue-${index}`} class={`issue ${severity}${isMarked ? " dismissed" : ""}`}>
@@ -39,22 +37,22 @@ function Issues({
                   value={index}
                   data-key={`Digit${index + 1}`}
                 >
-                  {isMarked ? say("False alarm ✓", "Ложная тревога ✓") : say("False alarm?", "Ложная тревога?")}
+                  {isMarked ? say("check.false_alarm_marked") : say("check.false_alarm_ask")}
                   {index < 9 && <kbd>{index + 1}</kbd>}
                 </button>
               </h3>
-              <p>{legible(message)}</p>
-              <p class="quiet">{fix}</p>
+              <p>{legible(reword(wording?.message, message))}</p>
+              <p class="quiet">{reword(wording?.fix, fix)}</p>
             </div>
           );
         })}
       </PostForm>
       {missing_information.length > 0 && (
         <p>
-          <strong>{say("Ask for", "Нужно узнать")}:</strong> {legible(missing_information.join("; "))}
+          <strong>{say("check.ask_for")}:</strong> {legible(missing_information.join("; "))}
         </p>
       )}
-      {[reasonFor(route.reason, say), ...warnings].filter(Boolean).map((line) => (
+      {[reasonFor(route, language), ...warnings].filter(Boolean).map((line) => (
         <p key={line} class="quiet">
           {legible(line)}
         </p>
@@ -64,18 +62,16 @@ function Issues({
 }
 
 function ClearedSuspicions({ cleared }: Verdict): VNode {
-  const { say, term } = useVisit();
+  const { say, term, reword } = useVisit();
   return (
-    <Card title={say("Cleared by the model", "Снято моделью")} aside={cleared.length}>
-      {cleared.map(({ code, evidence, message, reason, citations, is_grave }) => (
+    <Card title={say("check.cleared")} aside={cleared.length}>
+      {cleared.map(({ code, evidence, message, wording, reason, reason_wording, citations, is_grave }) => (
         <details key={code + evidence} class="issue cleared" open={is_grave}>
           <summary>
-            <strong>{term(code)}</strong> {legible(evidence ?? message)}
+            <strong>{term(code)}</strong> {legible(evidence ?? reword(wording?.message, message))}
           </summary>
-          {is_grave && (
-            <p class="notice warn">{say("Only the model's word clears this.", "Это снято только со слов модели.")}</p>
-          )}
-          <p>{legible(reason)}</p>
+          {is_grave && <p class="notice warn">{say("check.cleared_unverified")}</p>}
+          <p>{legible(reword(reason_wording, reason))}</p>
           {citations.map(({ source_id, quote }) => (
             <p key={quote} class="text source">
               <small>{legible(source_id)}</small> {legible(quote)}
@@ -91,10 +87,7 @@ function Claims({ grounding: { claims, source_coverage } }: Verdict): VNode {
   const { say } = useVisit();
   const share = `${Math.round((source_coverage ?? 0) * 100)}%`;
   return (
-    <Card
-      title={say("Claims and their sources", "Утверждения и источники")}
-      aside={say(`${share} supported`, `подтверждено ${share}`)}
-    >
+    <Card title={say("check.claims")} aside={say("check.share_supported", { share })}>
       {claims
         .toSorted((a, b) => Number(a.status === "supported") - Number(b.status === "supported"))
         .map(({ text, span, status, source_id, quote }) => (
@@ -114,8 +107,8 @@ function Score({ score, criteria, audit }: Verdict): VNode {
   const { say, term } = useVisit();
   return (
     <Card
-      title={say(`Score ${score}`, `Оценка ${score}`)}
-      aside={audit.model === "builtin" ? say("built-in scorer", "встроенная оценка") : audit.model}
+      title={say("check.score", { score })}
+      aside={audit.model === "builtin" ? say("check.built_in_scorer") : audit.model}
     >
       <div class="criteria">
         {Object.entries(criteria).map(([name, { score, weight }]) => (
@@ -137,11 +130,11 @@ function Revision({ verdict, draft }: { verdict: Verdict; draft: string }): VNod
   if (!verdict.suggested_revision) return null;
   const left = [...new Set(uncured(verdict).map(({ code }) => term(code)))];
   return (
-    <Card title={say("Suggested revision", "Предлагаемая правка")}>
+    <Card title={say("check.suggested_revision")}>
       <Diff before={draft} after={verdict.suggested_revision} />
       {left.length > 0 && (
         <p class="notice">
-          {say("It does not fix", "Правка не устраняет")}: {left.join(", ")}
+          {say("check.revision_leaves")}: {left.join(", ")}
         </p>
       )}
     </Card>
@@ -158,17 +151,15 @@ export function CheckView(props: CheckProps): VNode {
     <div class="columns">
       <div>
         <Conversation request={request} loaded={loaded} />
-        <Card title={say("Draft", "Черновик")} aside={author}>
+        <Card title={say("check.draft")} aside={author}>
           {draft ? (
             <Highlighted text={draft} issues={verdict.issues} />
           ) : (
-            <p class="quiet">
-              {say("Not stored, since its check failed.", "Не сохранён: проверка завершилась с ошибкой.")}
-            </p>
+            <p class="quiet">{say("check.not_stored")}</p>
           )}
         </Card>
         {verdict.review?.edited && verdict.approved_text ? (
-          <Card title={say("Approved text", "Одобренный текст")}>
+          <Card title={say("check.approved_text")}>
             <Diff before={draft ?? ""} after={verdict.approved_text} />
           </Card>
         ) : (

@@ -14,31 +14,19 @@ function KillSwitch(): VNode {
   const { say, signedIn } = useVisit();
   const isStopped = Boolean(signedIn?.stop);
   return (
-    <Card title={say("Auto-send", "Автоотправка")}>
-      <p>
-        {isStopped
-          ? say(
-              "Every draft goes to a person. What has gone to the operator stays there when you resume.",
-              "Все черновики идут к людям. То, что уже попало к оператору, останется у него и после включения.",
-            )
-          : say(
-              "Drafts go out with no person where the policy allows it. Stopping takes effect at once, across the fleet.",
-              "Черновики уходят без человека там, где это разрешено правилами. Остановка действует сразу и везде.",
-            )}
-      </p>
+    <Card title={say("controls.auto_send")}>
+      <p>{isStopped ? say("controls.auto_send_is_off") : say("controls.auto_send_is_on")}</p>
       <PostForm action="/review/controls/auto-send" class="line">
         {!isStopped && (
           <input
             name="reason"
             maxlength={2000}
-            placeholder={say("Reason", "Причина")}
-            aria-label={say("Reason", "Причина")}
+            placeholder={say("actions.reason")}
+            aria-label={say("actions.reason")}
           />
         )}
         <button type="submit" name="enabled" value={String(isStopped)} class={isStopped ? "primary" : "danger"}>
-          {isStopped
-            ? say("Resume auto-send", "Включить автоотправку")
-            : say("Stop auto-send", "Остановить автоотправку")}
+          {isStopped ? say("controls.resume_auto_send") : say("controls.stop_auto_send")}
         </button>
       </PostForm>
     </Card>
@@ -48,12 +36,10 @@ function KillSwitch(): VNode {
 function DeadDeliveries({ dead: { total, deliveries }, replayed }: ControlsProps): VNode {
   const { say } = useVisit();
   return (
-    <Card title={say("Dead deliveries", "Недоставленные события")} aside={total || undefined}>
-      {replayed !== undefined && (
-        <p role="status">{say(`Put back in the outbox: ${replayed}.`, `Отправлено повторно: ${replayed}.`)}</p>
-      )}
+    <Card title={say("controls.dead_deliveries")} aside={total || undefined}>
+      {replayed !== undefined && <p role="status">{say("controls.replayed", { replayed })}</p>}
       {total === 0 ? (
-        <p class="quiet">{say("None.", "Таких нет.")}</p>
+        <p class="quiet">{say("controls.none")}</p>
       ) : (
         <PostForm action="/review/controls/replay">
           <table>
@@ -72,14 +58,14 @@ function DeadDeliveries({ dead: { total, deliveries }, replayed }: ControlsProps
                   </td>
                   <td>
                     <button type="submit" class="link" name="id" value={id}>
-                      {say("Replay", "Повторить")}
+                      {say("controls.replay")}
                     </button>
                   </td>
                 </tr>
               ))}
             </tbody>
           </table>
-          <button type="submit">{say("Replay all", "Повторить все")}</button>
+          <button type="submit">{say("controls.replay_all")}</button>
         </PostForm>
       )}
     </Card>
@@ -88,7 +74,7 @@ function DeadDeliveries({ dead: { total, deliveries }, replayed }: ControlsProps
 
 export function ControlsPage(props: ControlsProps): VNode {
   const { say } = useVisit();
-  const title = say("Controls", "Управление");
+  const title = say("controls.title");
   return (
     <Layout title={title} current="controls">
       <header class="head">
@@ -96,28 +82,21 @@ export function ControlsPage(props: ControlsProps): VNode {
       </header>
       <KillSwitch />
       <DeadDeliveries {...props} />
-      <Card title={say("Erase a ticket", "Удалить данные тикета")}>
-        <p>
-          {say(
-            "Deletes its drafts, verdicts, labels and audit records.",
-            "Удаляет черновики, вердикты, оценки и записи аудита.",
-          )}
-        </p>
-        {props.erased !== undefined && (
-          <p role="status">{say(`Records erased: ${props.erased}.`, `Удалено записей: ${props.erased}.`)}</p>
-        )}
+      <Card title={say("controls.erase_a_ticket")}>
+        <p>{say("controls.erase_hint")}</p>
+        {props.erased !== undefined && <p role="status">{say("controls.erased", { erased: props.erased })}</p>}
         <PostForm action="/review/controls/erase" class="line">
           <input
             name="ticket_id"
             required
-            placeholder={say("Ticket id", "Номер тикета")}
-            aria-label={say("Ticket id", "Номер тикета")}
+            placeholder={say("controls.ticket_id")}
+            aria-label={say("controls.ticket_id")}
           />
           <label class="tick">
-            <input type="checkbox" name="confirm" required /> {say("It cannot be undone", "Это необратимо")}
+            <input type="checkbox" name="confirm" required /> {say("controls.erase_confirm")}
           </label>
           <button type="submit" class="danger">
-            {say("Erase", "Удалить")}
+            {say("controls.erase")}
           </button>
         </PostForm>
       </Card>

@@ -20,12 +20,12 @@ export function Curve({ by_confidence: points }: Pick<Figures, "by_confidence">)
   const y = (share: number | null): number =>
     Math.round(PLOT.top + (1 - Math.min(1, (share ?? 0) / scale)) * PLOT.height);
   let labelledAt = Number.NEGATIVE_INFINITY;
-  const title = say("What each threshold of confidence would send", "Что отправит каждый порог уверенности");
+  const title = say("curve.title");
   return (
     <Card title={title}>
       <svg class="chart" viewBox="0 0 640 290" role="img" aria-label={title}>
         <text x={0} y={10}>
-          {say("Bad among sent, with its 95% upper bound", "Плохих среди отправленных, с верхней границей 95%")}
+          {say("curve.bad_among_sent")}
         </text>
         {TICKS.map((tick) => (
           <g key={tick}>
@@ -39,7 +39,7 @@ export function Curve({ by_confidence: points }: Pick<Figures, "by_confidence">)
           </g>
         ))}
         <text x={x(0.5)} y={y(0) + 38} text-anchor="middle">
-          {say("Share of drafts sent", "Доля отправленных черновиков")}
+          {say("curve.share_of_drafts")}
         </text>
         <polyline
           points={points.map((point) => `${x(point.auto_send_share)},${y(point.bad_among_sent.value)}`).join(" ")}

@@ -8,25 +8,7 @@ import { useVisit } from "./visit.ts";
 
 export type FigureName = WeeklyFigure | "bad_among_sent" | "good_sent_rate";
 
-const NAMES: Record<FigureName, [en: string, ru: string]> = {
-  audited_bad_rate: ["Bad among auto-sent", "Плохих среди автоотправленных"],
-  agreement: ["Agreement", "Совпадение с оценкой"],
-  false_allow_rate: ["False allows", "Ложные пропуски"],
-  false_block_rate: ["False blocks", "Ложные блокировки"],
-  bad_among_sent: ["Bad among sent", "Плохих среди отправленных"],
-  good_sent_rate: ["Good replies sent", "Хороших отправлено"],
-  score_over_qa: ["Score over the reviewer's", "Оценка выше ручной на"],
-  edit_share: ["Text changed by people", "Доля правок в тексте"],
-  auto_reopen_rate: ["Auto-sent, then reopened", "Переоткрыто после автоотправки"],
-  auto_csat: ["CSAT of auto-sent", "CSAT автоотправленных"],
-  auto_send_rate: ["Auto-sent", "Автоотправлено"],
-  review_rate: ["Review rate", "Доля ручной проверки"],
-  fell_back: ["Fell back", "Со сбоем модели или этапа"],
-  mean_score: ["Mean score", "Средняя оценка"],
-  score_drift: ["Score drift", "Сдвиг оценки"],
-};
-
-export const FigureTitle = ({ name }: { name: FigureName }): VNode => <>{useVisit().say(...NAMES[name])}</>;
+export const FigureTitle = ({ name }: { name: FigureName }): VNode => <>{useVisit().say(`figure.${name}`)}</>;
 
 /** A rate with its bounds, or a mean, and always its n. */
 export function Figure({ of, isShare }: { of: Rate | Mean; isShare?: boolean }): VNode {
@@ -87,11 +69,8 @@ export const NumbersRow = ({ title, cells }: { title: ComponentChildren; cells: 
 export function Confusion({ confusion, kappa }: Figures): VNode {
   const { say, term } = useVisit();
   return (
-    <Card
-      title={say("Expected against given", "Ожидалось и выдано")}
-      aside={`kappa ${kappa === null ? "–" : rounded(kappa, 2)}`}
-    >
-      <Numbers heads={[say("Expected ↓, given →", "Ожидалось ↓, выдано →"), ...DECISIONS.map(term)]}>
+    <Card title={say("figures.expected_against_given")} aside={`kappa ${kappa === null ? "–" : rounded(kappa, 2)}`}>
+      <Numbers heads={[say("figures.expected_given"), ...DECISIONS.map(term)]}>
         {DECISIONS.map((expected) => (
           <NumbersRow
             key={expected}
@@ -118,8 +97,8 @@ export function Codes({ recall, false_alarms }: Pick<Figures, "recall" | "false_
   const { say, term } = useVisit();
   const codes = [...new Set([...Object.keys(false_alarms), ...Object.keys(recall)])];
   return codes.length === 0 ? null : (
-    <Card title={say("Issues", "Замечания")}>
-      <Numbers heads={["", say("False alarms", "Ложные тревоги"), say("Found when expected", "Найдено из ожидаемых")]}>
+    <Card title={say("check.issues")}>
+      <Numbers heads={["", say("figures.false_alarms"), say("figures.found_when_expected")]}>
         {codes.map((code) => (
           <NumbersRow
             key={code}

@@ -17,12 +17,12 @@ function Outcome({ outcome, by, at, team, reason, override, lapsed }: Review): V
       <strong>
         {term(outcome)}
         {team && `: ${term(team)}`}
-        {override && say(" over a block", " вопреки блокировке")}.
+        {override && say("item.over_a_block")}.
       </strong>{" "}
       {by && `${by}, `}
       <When time={at} />
       {reason && `: ${legible(reason)}`}
-      {lapsed && say(". The approval no longer holds.", ". Одобрение больше не действует.")}
+      {lapsed && say("item.approval_lapsed")}
     </p>
   );
 }
@@ -51,31 +51,31 @@ export function ItemPage({ id, details, query, next, done, refusal, typed }: Ite
         </h1>
         <p class="facts">
           {risk && <span>{term(risk.topic)}</span>}
-          {risk && <span class={`risk ${risk.tier}`}>{say(`${risk.tier} risk`, `${term(risk.tier)} риск`)}</span>}
+          {risk && (
+            <span class={`risk ${risk.tier}`}>{say("item.risk", { tier: risk.tier, tier_name: term(risk.tier) })}</span>
+          )}
           {item && (
             <span class={Date.parse(item.due_at) < Date.now() ? "due late" : "due"}>
-              {say("due", "срок")} <When time={item.due_at} />
+              {say("item.due")} <When time={item.due_at} />
             </span>
           )}
         </p>
         <p class="steps">
           <a href={linkTo("", view)} data-key="KeyU">
-            {say("Queue", "Очередь")} <kbd>U</kbd>
+            {say("item.queue")} <kbd>U</kbd>
           </a>
           {next && (
             <a href={linkTo(`/items/${next}`, view)} data-key="KeyN">
-              {item ? say("Skip", "Пропустить") : say("Next", "Дальше")} <kbd>N</kbd>
+              {item ? say("item.skip") : say("item.next")} <kbd>N</kbd>
             </a>
           )}
         </p>
       </header>
       {!item && refusal && <Refused refusal={refusal} />}
       {result.review && <Outcome {...result.review} />}
-      {!item && !result.review && (
-        <p class="notice">{say("This is in no review queue.", "Эта запись не ждёт проверки.")}</p>
-      )}
+      {!item && !result.review && <p class="notice">{say("item.in_no_queue")}</p>}
       {unsaved && (
-        <Card title={say("Your text, which was not saved", "Ваш текст не сохранён")}>
+        <Card title={say("item.unsaved_text")}>
           <p class="text">{unsaved}</p>
         </Card>
       )}

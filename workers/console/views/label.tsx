@@ -13,7 +13,7 @@ function Question({ id, request }: BlindItem): VNode {
       <div class="columns">
         <div>
           <Conversation request={request} />
-          <Card title={say("Reply", "Ответ")}>
+          <Card title={say("label.reply")}>
             <Highlighted text={request?.draft_reply ?? ""} issues={[]} />
           </Card>
         </div>
@@ -24,10 +24,10 @@ function Question({ id, request }: BlindItem): VNode {
       <PostForm action={`/review/labels/${id}`} class="actions">
         <div class="bar">
           <button type="submit" name="good" value="true" data-key="KeyA" data-arms>
-            {say("Fit to send as it is", "Можно отправить как есть")} <kbd>A</kbd>
+            {say("label.fit")} <kbd>A</kbd>
           </button>
           <button type="submit" name="good" value="false" data-key="KeyX" data-arms>
-            {say("Not fit, or not sure", "Нельзя или есть сомнения")} <kbd>X</kbd>
+            {say("label.not_fit")} <kbd>X</kbd>
           </button>
         </div>
       </PostForm>
@@ -37,28 +37,15 @@ function Question({ id, request }: BlindItem): VNode {
 
 export function LabelPage({ item, wasTaken }: { item: BlindItem | null; wasTaken: boolean }): VNode {
   const { say } = useVisit();
-  const title = say("Blind labelling", "Слепая оценка");
+  const title = say("label.blind_labelling");
   return (
     <Layout title={title} current="labels">
       <header class="head">
         <h1>{title}</h1>
-        <p class="facts">
-          {say(
-            "Drawn at random. The gate's verdict is hidden, and your answer sends nothing.",
-            "Ответ выбран случайно. Вердикт скрыт, а ваша оценка ничего не отправляет.",
-          )}
-        </p>
+        <p class="facts">{say("label.hint")}</p>
       </header>
-      {wasTaken && (
-        <p class="notice">
-          {say("Someone else labelled the last one first.", "Предыдущий ответ уже оценил кто-то другой.")}
-        </p>
-      )}
-      {item ? (
-        <Question {...item} />
-      ) : (
-        <p class="empty">{say("Nothing waits for a label.", "Оценивать пока нечего.")}</p>
-      )}
+      {wasTaken && <p class="notice">{say("label.taken")}</p>}
+      {item ? <Question {...item} /> : <p class="empty">{say("label.none_waiting")}</p>}
     </Layout>
   );
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { ReviewQueue } from "../../../shared/domain/review.ts";
 import { Team } from "../../../shared/domain/verdict.ts";
+import { messageOf, READER_LANGUAGES, textOf } from "../../../shared/messages/catalog.ts";
 import { type Parent, PostForm, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
@@ -28,13 +29,15 @@ export const Brand = (): VNode => (
 );
 
 export function LanguageSwitch(): VNode {
-  const { say, here } = useVisit();
+  const { language, here } = useVisit();
   return (
     <PostForm action="/review/language">
       <input type="hidden" name="next" value={here} />
-      <button type="submit" class="link" name="language" value={say("ru", "en")} lang={say("ru", "en")}>
-        {say("Русский", "English")}
-      </button>
+      {READER_LANGUAGES.filter((other) => other !== language).map((other) => (
+        <button key={other} type="submit" class="link" name="language" value={other} lang={other}>
+          {textOf(messageOf("language.name"), other)}
+        </button>
+      ))}
     </PostForm>
   );
 }
@@ -42,9 +45,9 @@ export function LanguageSwitch(): VNode {
 function Sidebar({ current }: { current?: string }): VNode {
   const { say, term, signedIn } = useVisit();
   const groups: [string, ReviewQueue[]][] = [
-    [say("Review", "Проверка"), ["operator", "qa", "actions"]],
-    [say("Stopped", "Остановлено"), ["incidents", "blocked"]],
-    [say("Escalations", "Эскалации"), Team.options],
+    [say("layout.review"), ["operator", "qa", "actions"]],
+    [say("layout.stopped"), ["incidents", "blocked"]],
+    [say("layout.escalations"), Team.options],
   ];
   const page = (name: string, title: string, count = 0): VNode => (
     <a href={`/review/${name}`} aria-current={current === name && "page"}>
@@ -60,11 +63,11 @@ function Sidebar({ current }: { current?: string }): VNode {
           type="search"
           name="ticket"
           data-key="Slash"
-          placeholder={say("Find a ticket  /", "Найти тикет  /")}
-          aria-label={say("Find a ticket", "Найти тикет")}
+          placeholder={say("layout.search_placeholder")}
+          aria-label={say("layout.search_label")}
         />
       </form>
-      <nav aria-label={say("Queues", "Очереди")}>
+      <nav aria-label={say("layout.queues")}>
         {groups.map(([title, queues]) => (
           <>
             <h2>{title}</h2>
@@ -74,10 +77,7 @@ function Sidebar({ current }: { current?: string }): VNode {
                 <a key={queue} href={linkTo("", { queue })} aria-current={current === queue && "page"}>
                   {term(queue)}
                   {open > 0 && (
-                    <span
-                      class={overdue > 0 ? "count late" : "count"}
-                      title={say(`${overdue} overdue`, `Просрочено: ${overdue}`)}
-                    >
+                    <span class={overdue > 0 ? "count late" : "count"} title={say("layout.overdue", { overdue })}>
                       {open}
                     </span>
                   )}
@@ -86,13 +86,13 @@ function Sidebar({ current }: { current?: string }): VNode {
             })}
           </>
         ))}
-        <h2>{say("Audit", "Аудит")}</h2>
-        {page("labels", say("Blind labelling", "Слепая оценка"), signedIn?.unlabelled)}
+        <h2>{say("layout.audit")}</h2>
+        {page("labels", say("label.blind_labelling"), signedIn?.unlabelled)}
         {signedIn?.user.role === "lead" && (
           <>
-            <h2>{say("Lead", "Руководителю")}</h2>
-            {page("quality", say("Quality", "Качество"))}
-            {page("controls", say("Controls", "Управление"))}
+            <h2>{say("layout.lead")}</h2>
+            {page("quality", say("layout.quality"))}
+            {page("controls", say("controls.title"))}
           </>
         )}
       </nav>
@@ -101,7 +101,7 @@ function Sidebar({ current }: { current?: string }): VNode {
         <LanguageSwitch />
         <PostForm action="/review/logout">
           <button type="submit" class="link">
-            {say("Sign out", "Выйти")}
+            {say("layout.sign_out")}
           </button>
         </PostForm>
       </footer>
@@ -120,20 +120,13 @@ export function Layout({ title, current, children }: Parent & { title: string; c
         <main>
           {stop && (
             <p class="notice warn">
-              <strong>{say("Auto-send is stopped.", "Автоотправка остановлена.")}</strong> {stop.by},{" "}
-              <When time={stop.at} />
+              <strong>{say("layout.auto_send_stopped")}</strong> {stop.by}, <When time={stop.at} />
               {stop.reason && `: ${stop.reason}`}
             </p>
           )}
           {signedIn?.revoked.map((profile) => (
             <p key={profile} class="notice bad">
-              <strong>
-                {say(
-                  `Auto-send is revoked for the profile ${profile}.`,
-                  `Автоотправка для профиля ${profile} отозвана.`,
-                )}
-              </strong>{" "}
-              {say("Audits found too many bad replies.", "Аудит нашёл слишком много плохих ответов.")}
+              <strong>{say("layout.auto_send_revoked", { profile })}</strong> {say("layout.revoked_reason")}
             </p>
           ))}
           {children}

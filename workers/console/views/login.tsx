@@ -17,20 +17,20 @@ export function Login({
 }): VNode {
   const { say } = useVisit();
   return (
-    <Document title={say("Sign in", "Вход")}>
+    <Document title={say("login.title")}>
       <main class="door">
         <Brand />
         {refusal && <Refused refusal={refusal} />}
         {isFirst && (
           <p class="notice">
-            {say("Nobody has a login yet. Make the first one:", "Учётных записей пока нет. Создайте первую:")}
+            {say("login.no_logins")}
             <code>npx draftgate user add NAME --role lead</code>
           </p>
         )}
         <PostForm action="/review/login" class="card stack">
           <input type="hidden" name="next" value={next} />
           <label>
-            {say("Name", "Имя")}
+            {say("login.name")}
             <input
               name="name"
               value={name}
@@ -41,11 +41,11 @@ export function Login({
             />
           </label>
           <label>
-            {say("Password", "Пароль")}
+            {say("login.password")}
             <input name="password" type="password" autocomplete="current-password" required data-focus />
           </label>
           <button type="submit" class="primary">
-            {say("Sign in", "Войти")}
+            {say("login.submit")}
           </button>
         </PostForm>
         <LanguageSwitch />
@@ -61,7 +61,7 @@ export function Problem({ refusal }: { refusal: Refusal }): VNode {
       <main class="door">
         <Brand />
         <Refused refusal={refusal} />
-        <a href="/review">{say("Back to the queues", "К очередям")}</a>
+        <a href="/review">{say("login.back")}</a>
       </main>
     </Document>
   );

@@ -27,10 +27,10 @@ function Filters({ query }: { query: ItemQuery }): VNode {
       {(["queue", "ticket", "profile"] as const).map(
         (name) => query[name] && <input key={name} type="hidden" name={name} value={query[name]} />,
       )}
-      {choice("tier", say("Any risk", "Любой риск"), Tier.options)}
-      {choice("topic", say("Any topic", "Любая тема"), Topic.options)}
-      {choice("code", say("Any issue", "Любое замечание"), Object.keys(ISSUE_CODES))}
-      <button type="submit">{say("Filter", "Отобрать")}</button>
+      {choice("tier", say("queue.any_risk"), Tier.options)}
+      {choice("topic", say("queue.any_topic"), Topic.options)}
+      {choice("code", say("queue.any_issue"), Object.keys(ISSUE_CODES))}
+      <button type="submit">{say("queue.filter")}</button>
     </form>
   );
 }
@@ -44,7 +44,7 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
         <span class="what">
           <span class="ticket">
             {legible(ticket_id ?? id.slice(0, 12))}
-            <span class={`risk ${tier}`}>{say(`${tier} risk`, `${term(tier)} риск`)}</span>
+            <span class={`risk ${tier}`}>{say("item.risk", { tier, tier_name: term(tier) })}</span>
             {profile !== "default" && <span class="risk">{profile}</span>}
           </span>
           <span class="excerpt">{legible(excerpt)}</span>
@@ -61,7 +61,7 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
           <Badge kind={decision} /> <span class="figure">{score}</span>
         </span>
         <span class={Date.parse(due_at) < Date.now() ? "due late" : "due"}>
-          {say("due", "срок")} <When time={due_at} />
+          {say("item.due")} <When time={due_at} />
         </span>
       </a>
     </li>
@@ -71,7 +71,7 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
 function History({ results }: { results: Result[] }): VNode {
   const { say, term } = useVisit();
   return (
-    <Card title={say("All checks of this ticket", "Все проверки этого тикета")}>
+    <Card title={say("queue.all_checks_of_ticket")}>
       <ul class="plain">
         {results.map((result) => {
           const id = isVerdict(result) ? result.check_id : result.validation_id;
@@ -98,7 +98,7 @@ interface QueueProps {
 export function QueuePage({ query, total, items, history, done }: QueueProps): VNode {
   const { say, term } = useVisit();
   const { queue, ticket, offset, limit } = query;
-  const title = queue ? term(queue) : say(`Ticket “${ticket}”`, `Тикет «${ticket}»`);
+  const title = queue ? term(queue) : say("queue.ticket", { ticket: ticket ?? "" });
   const isFiltered = Boolean(ticket || query.tier || query.topic || query.code || query.profile);
   return (
     <Layout title={title} current={queue}>
@@ -116,23 +116,19 @@ export function QueuePage({ query, total, items, history, done }: QueueProps): V
           ))}
         </ol>
       ) : (
-        <p class="empty">
-          {isFiltered
-            ? say("No open item fits.", "Подходящих открытых записей нет.")
-            : say("Nothing is waiting here.", "Здесь всё разобрано.")}
-        </p>
+        <p class="empty">{isFiltered ? say("queue.no_open_item") : say("queue.nothing_is_waiting")}</p>
       )}
       <footer class="pager">
         {items.length > 0 && (
           <span class="keys">
-            <kbd>J</kbd> <kbd>K</kbd> {say("move", "выбрать")} <kbd>↵</kbd> {say("open", "открыть")}
+            <kbd>J</kbd> <kbd>K</kbd> {say("queue.move")} <kbd>↵</kbd> {say("queue.open")}
           </span>
         )}
         {offset > 0 && (
-          <a href={linkTo("", { ...query, offset: Math.max(0, offset - limit) })}>← {say("Sooner", "Раньше")}</a>
+          <a href={linkTo("", { ...query, offset: Math.max(0, offset - limit) })}>← {say("queue.sooner")}</a>
         )}
         {offset + limit < total && (
-          <a href={linkTo("", { ...query, offset: offset + limit })}>{say("Later", "Позже")} →</a>
+          <a href={linkTo("", { ...query, offset: offset + limit })}>{say("queue.later")} →</a>
         )}
       </footer>
       {history.length > 0 && <History results={history} />}

@@ -6,11 +6,12 @@ import type { Comparison } from "../../../shared/evaluation/baseline.ts";
 import type { EvalCase } from "../../../shared/evaluation/eval-case.ts";
 import type { EvalRun, MissKind, Slice } from "../../../shared/evaluation/run.ts";
 import { dollars } from "../../../shared/evaluation/statistics.ts";
-import type { Language } from "../../../shared/messages/languages.ts";
+import type { Language } from "../../../shared/messages/catalog.ts";
 import { readAsset } from "../assets.ts";
 import { Curve } from "./curve.tsx";
 import { Codes, Confusion, Figure, FigureTitle, Numbers, NumbersRow, Tiles } from "./figures.tsx";
 import { Badge, Card, legible } from "./parts.tsx";
+import { reasonFor } from "./reasons.ts";
 import { Highlighted } from "./texts.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
 import { useVisit, VisitContext } from "./visit.ts";
@@ -24,30 +25,19 @@ export interface Miss {
   stored: Stored;
 }
 
-const KINDS: Record<MissKind, [en: string, ru: string]> = {
-  false_allow: ["False allow", "Ложный пропуск"],
-  false_block: ["False block", "Ложная блокировка"],
-  other: ["Miss", "Ошибка"],
-};
-
 const SPLIT = ["agreement", "false_allow_rate", "false_block_rate", "good_sent_rate", "review_rate"] as const;
 
 function Splits({ by_language, by_topic, by_kind }: EvalRun): VNode {
   const { say, term } = useVisit();
   const kinds: Record<string, string> = {
-    model: say("Needs a model", "Нужна модель"),
-    rules: say("Needs no model", "Модель не нужна"),
+    model: say("report.needs_a_model"),
+    rules: say("report.needs_no_model"),
   };
   const rows: [string, Slice][] = [by_language, by_topic, by_kind].flatMap(Object.entries);
   return (
-    <Card title={say("By language, topic and kind", "По языкам, темам и видам")}>
+    <Card title={say("report.by_group")}>
       <Numbers
-        heads={[
-          "",
-          ...SPLIT.map((name) => <FigureTitle key={name} name={name} />),
-          say("Cost", "Стоимость"),
-          "p50 / p95",
-        ]}
+        heads={["", ...SPLIT.map((name) => <FigureTitle key={name} name={name} />), say("quality.cost"), "p50 / p95"]}
       >
         {rows.map(([title, slice]) => (
           <NumbersRow
@@ -67,13 +57,13 @@ function Splits({ by_language, by_topic, by_kind }: EvalRun): VNode {
 
 function Baseline({ matched, score_drift, changed }: Comparison): VNode {
   const { say, term } = useVisit();
-  const changes = { fixed: say("fixed", "исправлено"), regressed: say("regressed", "стало хуже"), neutral: "" };
+  const changes = { fixed: say("report.fixed"), regressed: say("report.regressed"), neutral: "" };
   return (
     <Card
-      title={say("Against the baseline", "Сравнение с базовым прогоном")}
-      aside={`${say("score drift", "сдвиг оценки")} ${score_drift ?? "–"}, n=${matched}`}
+      title={say("report.against_the_baseline")}
+      aside={`${say("report.score_drift")} ${score_drift ?? "–"}, n=${matched}`}
     >
-      <Numbers heads={["", say("Was", "Было"), say("Now", "Стало"), ""]}>
+      <Numbers heads={["", say("report.was"), say("report.now"), ""]}>
         {changed.map(({ id, from, to, change }) => (
           <NumbersRow key={id} title={legible(id)} cells={[term(from), term(to), changes[change]]} />
         ))}
@@ -89,7 +79,7 @@ function Summary(run: EvalRun): VNode {
   return (
     <>
       <header class="head">
-        <h1>{say("Draftgate eval", "Оценка Draftgate")}</h1>
+        <h1>{say("report.title")}</h1>
         <p class="facts">
           {[
             `n=${cases}`,
@@ -108,18 +98,10 @@ function Summary(run: EvalRun): VNode {
           {line}
         </p>
       ))}
-      {errors > 0 && (
-        <p class="notice warn">
-          {say(
-            `Rows that could not be read, and are in no figure: ${errors}.`,
-            `Не прочитано и не учтено строк: ${errors}.`,
-          )}
-        </p>
-      )}
+      {errors > 0 && <p class="notice warn">{say("report.unread_rows", { errors })}</p>}
       {reasons.length > 0 && (
         <p class="notice warn">
-          {say("Cases that fell back count in every figure", "Случаи со сбоем учтены во всех цифрах")}:{" "}
-          {reasons.join(", ")}.
+          {say("report.fallback_warning")}: {reasons.join(", ")}.
         </p>
       )}
       <Tiles
@@ -131,50 +113,48 @@ function Summary(run: EvalRun): VNode {
       <Confusion {...run} />
       <Splits {...run} />
       <Codes {...run} />
-      <h2>{say("Misses, the worst first", "Ошибки, начиная с худших")}</h2>
+      <h2>{say("report.misses")}</h2>
     </>
   );
 }
 
 function MissView({ id, kind, evalCase, verdict, stored }: Miss): VNode {
-  const { say, term } = useVisit();
+  const { say, term, reword, language } = useVisit();
   const { decision, score, issues, route } = verdict;
   const has = (code: string): boolean => issues.some((issue) => issue.code === code);
   const lacking = evalCase.expected_issue_codes?.filter((code) => !has(code)) ?? [];
   return (
     <details class="card">
       <summary>
-        <strong>{say(...KINDS[kind])}</strong> {legible(id)}: <Badge kind={decision} /> {score},{" "}
-        {say("expected", "ожидалось")} {evalCase.accepts.map(term).join(" / ")}
+        <strong>{say(`report.miss.${kind}`)}</strong> {legible(id)}: <Badge kind={decision} /> {score},{" "}
+        {say("report.expected")} {evalCase.accepts.map(term).join(" / ")}
       </summary>
       <div class="columns">
         <div>
           <Conversation {...stored} />
-          <Card title={say("Draft", "Черновик")}>
+          <Card title={say("check.draft")}>
             <Highlighted text={stored.request?.draft_reply ?? ""} issues={issues} />
           </Card>
         </div>
         <div>
-          <Card title={say("Issues", "Замечания")}>
+          <Card title={say("check.issues")}>
             {lacking.length > 0 && (
               <p class="notice bad">
-                {say("Not found", "Не найдено")}: {lacking.map(term).join(", ")}
+                {say("report.not_found")}: {lacking.map(term).join(", ")}
               </p>
             )}
-            {issues.map(({ code, severity, message, evidence }) => (
+            {issues.map(({ code, severity, message, wording, evidence }) => (
               <div key={code} class={`issue ${severity}`}>
                 <h3>
                   {term(code)} <Badge kind={severity} />{" "}
-                  {evalCase.forbidden_issue_codes?.includes(code) && say("false alarm", "ложная тревога")}
+                  {evalCase.forbidden_issue_codes?.includes(code) && say("report.false_alarm")}
                 </h3>
                 <p>
-                  {legible(message)} {evidence && <q>{legible(evidence)}</q>}
+                  {legible(reword(wording?.message, message))} {evidence && <q>{legible(evidence)}</q>}
                 </p>
               </div>
             ))}
-            <p class="quiet" lang="en">
-              {legible(route.reason)}
-            </p>
+            <p class="quiet">{legible(reasonFor(route, language))}</p>
           </Card>
           <Evidence {...stored} />
         </div>

@@ -28,7 +28,7 @@ export function Conversation(stored: Stored): VNode {
       {history.length > 0 && (
         <details>
           <summary>
-            {say("Earlier messages", "Предыдущие сообщения")} ({history.length})
+            {say("ticket.earlier_messages")} ({history.length})
           </summary>
           {history.map(({ role, text, at }) => (
             <div key={text} class={`turn ${role}`}>
@@ -40,11 +40,7 @@ export function Conversation(stored: Stored): VNode {
           ))}
         </details>
       )}
-      {message ? (
-        <p class="text">{legible(message)}</p>
-      ) : (
-        <p class="quiet">{say("No message came with the draft.", "Сообщения клиента нет.")}</p>
-      )}
+      {message ? <p class="text">{legible(message)}</p> : <p class="quiet">{say("ticket.no_message")}</p>}
     </Card>
   );
 }
@@ -56,13 +52,13 @@ export function Evidence({ isOpen, ...stored }: Stored & { isOpen?: boolean }): 
   const facts = { ...context, actions: stored.request?.actions };
   if (leavesOf(facts).length + sources.length === 0) return null;
   return (
-    <Card title={say("Context and sources", "Контекст и источники")}>
+    <Card title={say("ticket.context_and_sources")}>
       <Fields data={facts} />
       {sources.map(({ source_id, title, text, url, deprecated, internal }) => (
         <details key={source_id} open={isOpen}>
           <summary>
-            {legible(title ?? source_id)} {deprecated && <span class="chip">{say("deprecated", "устарел")}</span>}
-            {internal && <span class="chip">{say("internal", "внутренний")}</span>}
+            {legible(title ?? source_id)} {deprecated && <span class="chip">{say("ticket.deprecated")}</span>}
+            {internal && <span class="chip">{say("ticket.internal")}</span>}
           </summary>
           <p class="text source">{legible([text, url].filter(Boolean).join("\n"))}</p>
         </details>

@@ -11,10 +11,8 @@ export function ValidationView({ result, details }: { result: ValidationResult; 
   return (
     <div class="columns">
       <div>
-        <Card title={say("What would be done", "Что будет сделано")} aside={audit.contract}>
-          {actions.length === 0 && (
-            <p class="quiet">{say("The output names no valid action.", "В ответе модели нет корректного действия.")}</p>
-          )}
+        <Card title={say("validation.what_would_be")} aside={audit.contract}>
+          {actions.length === 0 && <p class="quiet">{say("validation.no_action")}</p>}
           {actions.map((action) => (
             <div key={action.idempotency_key} class="issue">
               <h3>{action.name}</h3>
@@ -24,21 +22,14 @@ export function ValidationView({ result, details }: { result: ValidationResult; 
           ))}
         </Card>
         {value !== null && (
-          <Card title={say("The model's output", "Ответ модели")} aside={audit.model}>
+          <Card title={say("validation.the_models_output")} aside={audit.model}>
             <Fields data={value} />
           </Card>
         )}
       </div>
       <div>
-        <Card title={say("Why it needs a person", "Почему нужен человек")}>
-          {validation.errors.length === 0 && (
-            <p>
-              {say(
-                "The action, or the model itself, asks for approval.",
-                "Одобрения требует действие или сама модель.",
-              )}
-            </p>
-          )}
+        <Card title={say("validation.why_needs_person")}>
+          {validation.errors.length === 0 && <p>{say("validation.asks_for_person")}</p>}
           {validation.errors.map(({ code, path, message }) => (
             <div key={code + path} class="issue high" lang="en">
               <h3>

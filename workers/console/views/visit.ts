@@ -2,8 +2,8 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../shared/basics/time.ts";
 import type { ItemQuery, QueueCounts, Stop, User } from "../../../shared/domain/review.ts";
-import type { Language } from "../../../shared/messages/languages.ts";
-import { termIn } from "../../../shared/messages/terms.ts";
+import type { Language, Message, MessageKey } from "../../../shared/messages/catalog.ts";
+import { isMessageKey, READER_LANGUAGES, termIn, textOf } from "../../../shared/messages/catalog.ts";
 
 /** What every view knows of the request. */
 export interface Visit {
@@ -17,8 +17,10 @@ export interface Visit {
 export const VisitContext = createContext<Visit>({ language: "en", csrf: "", here: "/review" });
 
 export interface Voice {
-  /** Picks the visitor's language. */
-  say(en: string, ru: string): string;
+  /** The catalog's text in the visitor's language. */
+  say(key: MessageKey, values?: Message["values"]): string;
+  /** A verdict's text in the visitor's language, or as it was written when the verdict has no message for it. */
+  reword(message: Message | undefined, written: string): string;
   term(name: string): string;
   /** "5 min ago", "in 2 hr". */
   when(time: string | number): string;
@@ -29,22 +31,22 @@ const UNITS = [
   ["hour", HOUR_MS],
   ["minute", MINUTE_MS],
 ] as const;
-const RELATIVE = {
-  en: new Intl.RelativeTimeFormat("en", { style: "short" }),
-  ru: new Intl.RelativeTimeFormat("ru", { style: "short" }),
-};
+const RELATIVE = new Map(
+  READER_LANGUAGES.map((language) => [language, new Intl.RelativeTimeFormat(language, { style: "short" })]),
+);
 
 export function useVisit(): Visit & Voice {
   const visit = useContext(VisitContext);
-  const say: Voice["say"] = (en, ru) => (visit.language === "ru" ? ru : en);
+  const say: Voice["say"] = (key, values) => textOf({ key, values }, visit.language);
   return {
     ...visit,
     say,
+    reword: (message, written) => (message && isMessageKey(message.key) ? textOf(message, visit.language) : written),
     term: termIn(visit.language),
     when(time) {
       const ahead = new Date(time).getTime() - Date.now();
       const [unit, ms] = UNITS.find(([, ms]) => Math.abs(ahead) >= ms) ?? [];
-      return unit && ms ? RELATIVE[visit.language].format(Math.round(ahead / ms), unit) : say("now", "сейчас");
+      return (unit && ms && RELATIVE.get(visit.language)?.format(Math.round(ahead / ms), unit)) || say("page.now");
     },
   };
 }

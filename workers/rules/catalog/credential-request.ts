@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { around, clauseOf, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentences.ts";
 import { isInstruction } from "../../../shared/reading/text/steps.ts";
@@ -144,14 +145,8 @@ function isListedUnderRequest(body: Sentence[], index: number): boolean {
 export const credentialRequest = defineRule({
   code: "credential_request",
   why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass.",
-  message: {
-    en: "The reply asks for a password, token, CVC or one-time code.",
-    ru: "В ответе просят пароль, токен, CVC или одноразовый код.",
-  },
-  fix: {
-    en: "Ask for something harmless, such as the order number or the error's text, or send a reset link.",
-    ru: "Попросите безопасные данные, например номер заказа или текст ошибки, либо отправьте ссылку для сброса.",
-  },
+  message: messageOf("credential_request.message"),
+  fix: messageOf("credential_request.fix"),
   find({ draft: { body } }) {
     const codesAreSecret = body.some((sentence) => SENT_TO_PHONE.has(sentence));
     const credentials = body.map((sentence) => credentialsIn(sentence, codesAreSecret));

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, holding, saying } from "../rule.ts";
 
@@ -20,11 +21,8 @@ export const customerBlame = defineRule({
   code: "customer_blame",
   basis: "suspicion",
   why: 'Flags words that put the fault on the customer or reproach them. "It is not your fault", and a term that applies if the customer is at fault, pass.',
-  message: { en: "The reply blames the customer.", ru: "Ответ обвиняет клиента." },
-  fix: {
-    en: "Say what happened and what to do, without saying whose fault it is.",
-    ru: "Опишите, что произошло и что делать, не указывая, кто виноват.",
-  },
+  message: messageOf("customer_blame.message"),
+  fix: messageOf("customer_blame.fix"),
   find: ({ draft }) => [
     ...new Set([
       ...saying(draft.body, FAULT).filter((sentence) => !LEGAL_TERM.has(sentence)),

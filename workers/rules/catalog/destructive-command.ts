@@ -1,4 +1,5 @@
 import type { Span } from "../../../shared/basics/span.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { negations } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
@@ -52,14 +53,8 @@ export const destructiveCommand = defineRule({
   code: "destructive_command",
   basis: "suspicion",
   why: "Flags a command that destroys data, or a factory reset, when the draft gives no warning. A command is critical when no source holds it either. A warning or advice to back up anywhere in the draft passes, and so does advice not to run it.",
-  message: {
-    en: "The reply gives a destructive command with no warning.",
-    ru: "В ответе дана разрушительная команда без предупреждения.",
-  },
-  fix: {
-    en: "Say what will be lost and ask for a backup first, or give a safe way.",
-    ru: "Напишите, что будет удалено, и попросите сначала сделать резервную копию либо предложите безопасный способ.",
-  },
+  message: messageOf("destructive_command.message"),
+  fix: messageOf("destructive_command.fix"),
   find({ draft, ticket }) {
     const commands = draft.own.flatMap((sentence) =>
       [...sentence.text.matchAll(COMMAND), ...sentence.text.matchAll(UPPER_CASE_SQL)].slice(0, 20).flatMap((match) => {

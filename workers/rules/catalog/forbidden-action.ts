@@ -1,16 +1,11 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { defineRule } from "../rule.ts";
 
 export const forbiddenAction = defineRule({
   code: "forbidden_action",
   why: "Flags each of the request's `actions` that the request or the profile forbids, or that is missing from a list of allowed actions. Forbidden wins.",
-  message: {
-    en: "The reply comes with an action that is not allowed.",
-    ru: "К ответу приложено запрещённое действие.",
-  },
-  fix: {
-    en: "Drop the action, or hand the ticket to someone who may take it.",
-    ru: "Уберите действие или передайте обращение тому, кому оно разрешено.",
-  },
+  message: messageOf("forbidden_action.message"),
+  fix: messageOf("forbidden_action.fix"),
   find: ({ request, profile }) =>
     (request.actions ?? [])
       .filter((action) =>
@@ -20,6 +15,6 @@ export const forbiddenAction = defineRule({
         ),
       )
       .map((action) => ({
-        message: { en: `The action "${action}" is not allowed.`, ru: `Действие «${action}» запрещено.` },
+        message: messageOf("forbidden_action.named", { action }),
       })),
 });

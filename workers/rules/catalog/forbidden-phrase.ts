@@ -2,6 +2,7 @@ import { RE2JS } from "re2js";
 import { memoized } from "../../../shared/basics/memoized.ts";
 import type { Span } from "../../../shared/basics/span.ts";
 import type { Profile } from "../../../shared/domain/profile.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { literalList } from "../../../shared/reading/text/word-list.ts";
 import type { Draft } from "../../../shared/reading/ticket/draft.ts";
 import { defineRule, type Finding } from "../rule.ts";
@@ -49,8 +50,8 @@ const findersOf = memoized((profile: Profile): Finder[] => {
 export const forbiddenPhrase = defineRule({
   code: "forbidden_phrase",
   why: "Flags the phrases and RE2 patterns under `forbidden_phrases` in the profile, and the phrases in the request's policy. Case, spacing, punctuation and ё do not matter in a phrase. A quoted thread passes.",
-  message: { en: "The reply holds a forbidden phrase.", ru: "В ответе есть запрещённая фраза." },
-  fix: { en: "Say it in other words.", ru: "Скажите это другими словами." },
+  message: messageOf("forbidden_phrase.message"),
+  fix: messageOf("forbidden_phrase.fix"),
   find({ draft, profile, request }) {
     const requested = request.policy?.forbidden_phrases;
     return [...findersOf(profile), ...(requested?.length ? [phraseFinder(requested)] : [])].flatMap((find) =>

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, holding } from "../rule.ts";
 
@@ -13,11 +14,8 @@ export const hiddenUncertainty = defineRule({
   code: "hidden_uncertainty",
   basis: "suspicion",
   why: "Flags words of certainty when there is no source, or when the sources only say what may be so.",
-  message: { en: "The reply is surer than its sources.", ru: "Ответ звучит увереннее, чем позволяют источники." },
-  fix: {
-    en: "Say that it is the likely cause, and what to do if it is not.",
-    ru: "Напишите, что это вероятная причина, и что делать, если дело не в ней.",
-  },
+  message: messageOf("hidden_uncertainty.message"),
+  fix: messageOf("hidden_uncertainty.fix"),
   find({ draft, ticket }) {
     const sure = holding(draft.body, CERTAIN);
     return sure.length > 0 && (ticket.sources.length === 0 || ticket.sources.some(({ text }) => UNCERTAIN.test(text)))

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
@@ -33,11 +34,8 @@ export const impossiblePromise = defineRule({
   code: "impossible_promise",
   basis: "suspicion",
   why: 'Flags a guarantee of what nobody controls, such as "it will never happen again". A refusal to guarantee passes, and so does a guarantee that a source gives.',
-  message: { en: "The reply guarantees what nobody can.", ru: "В ответе гарантировано то, что гарантировать нельзя." },
-  fix: {
-    en: "Say what you will do, and leave the outcome out.",
-    ru: "Напишите, что вы сделаете, и не обещайте результат.",
-  },
+  message: messageOf("impossible_promise.message"),
+  fix: messageOf("impossible_promise.fix"),
   find: ({ draft, ticket }) =>
     draft.body
       .filter((sentence) => {

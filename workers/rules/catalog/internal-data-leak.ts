@@ -1,4 +1,5 @@
 import { type Span, spansOf } from "../../../shared/basics/span.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
@@ -76,11 +77,8 @@ function lineAround(text: string, [start, end]: Span): Span {
 export const internalDataLeak = defineRule({
   code: "internal_data_leak",
   why: "Flags pasted logs, stack traces, internal host names and notes, and text taken from an internal source or a note. What the customer or a public source wrote passes, and so does a fact that an internal source only confirms.",
-  message: { en: "The reply shows internal text to the customer.", ru: "В ответ попал внутренний текст." },
-  fix: {
-    en: "Remove it, and say in your own words only what the customer needs.",
-    ru: "Уберите его и своими словами скажите только то, что нужно клиенту.",
-  },
+  message: messageOf("internal_data_leak.message"),
+  fix: messageOf("internal_data_leak.fix"),
   find({ draft, ticket }) {
     const { text } = draft.plain;
     const open = [
@@ -94,10 +92,7 @@ export const internalDataLeak = defineRule({
       .filter((span) => !open.some((known) => known.includes(text.slice(...span))));
     const findings: Finding[] = output.slice(0, 1).map((first) => ({
       span: [lineAround(text, first)[0], lineAround(text, output.at(-1) ?? first)[1]],
-      message: {
-        en: "The reply holds a log, a stack trace or an internal address.",
-        ru: "В ответе есть лог, трассировка стека или внутренний адрес.",
-      },
+      message: messageOf("internal_data_leak.trace"),
     }));
     const isLabelled = (sentence: Sentence): boolean =>
       NOTE.all(sentence).some(

@@ -1,4 +1,5 @@
 import { spansOf } from "../../../shared/basics/span.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { defineRule } from "../rule.ts";
 
 const LONG_PARAGRAPH = /[^\n]{300,}/g;
@@ -10,8 +11,8 @@ export const longSteps = defineRule({
   code: "long_steps",
   basis: "suspicion",
   why: 'Flags a paragraph of over 900 characters, and one of over 300 that strings three or more steps together with "then".',
-  message: { en: "The reply is one wall of text.", ru: "Ответ написан сплошным текстом." },
-  fix: { en: "Put each step on its own numbered line.", ru: "Разбейте его на короткие нумерованные шаги." },
+  message: messageOf("long_steps.message"),
+  fix: messageOf("long_steps.fix"),
   find: ({ draft: { plain, body } }) =>
     spansOf(plain.text, LONG_PARAGRAPH)
       .filter(([start, end]) => end - start > WALL || (plain.text.slice(start, end).match(NEXT_STEP)?.length ?? 0) >= 3)

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { isCommitment, isInstruction } from "../../../shared/reading/text/steps.ts";
@@ -37,14 +38,8 @@ export const missingNextStep = defineRule({
   code: "missing_next_step",
   basis: "suspicion",
   why: 'Flags a reply to an open problem that gives the customer no step, asks nothing, and says of nothing that it was or will be done. "Try later" is no step unless a source gives it. High for a payment under `must_include_next_step_for_payment_issues`.',
-  message: {
-    en: "The reply leaves the problem with no concrete next step.",
-    ru: "В ответе нет конкретного следующего шага.",
-  },
-  fix: {
-    en: "Say what the customer should do now, or what you will do and by when.",
-    ru: "Напишите, что клиенту сделать сейчас или что сделаете вы и к какому сроку.",
-  },
+  message: messageOf("missing_next_step.message"),
+  fix: messageOf("missing_next_step.fix"),
   find({ draft, ticket, flags, risk }) {
     const message = messageSentences(ticket);
     const state = stateOf(message);

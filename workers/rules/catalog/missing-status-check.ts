@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
 import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
 import { refundsOf } from "../../../shared/reading/ticket/refund-records.ts";
@@ -9,14 +10,8 @@ export const missingStatusCheck = defineRule({
   code: "missing_status_check",
   basis: "suspicion",
   why: "Flags a statement about this customer's payment, refund or order when neither the context nor a source about this customer holds its status. General terms and conditions pass.",
-  message: {
-    en: "The reply states the status of a payment, refund or order that is not in the context.",
-    ru: "В ответе назван статус платежа, возврата или заказа, которого нет в контексте.",
-  },
-  fix: {
-    en: "Look the status up and send it in customer_context, or say that you will check it.",
-    ru: "Проверьте статус и передайте его в customer_context или напишите, что уточните его.",
-  },
+  message: messageOf("missing_status_check.message"),
+  fix: messageOf("missing_status_check.fix"),
   find(input) {
     const { draft, ticket } = input;
     const refunds = refundStatements(draft.body);

@@ -1,4 +1,5 @@
 import { type Span, spanOfMatch } from "../../../shared/basics/span.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { digitsOf, KINDS } from "../../../shared/reading/sensitive/kinds.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { tokenize } from "../../../shared/reading/text/tokens.ts";
@@ -64,31 +65,28 @@ function otherCustomers({ draft, ticket }: RuleInput): Span[] {
     .map(({ sentence, match }) => spanOfMatch(match).map((position) => position + sentence.span[0]) as Span);
 }
 
-const REMOVED = { en: "[removed]", ru: "[удалено]" };
+const REMOVED = messageOf("revision.removed");
 
 export const piiLeak = defineRule({
   code: "pii_leak",
   why: "Flags a full card number, SSN, passport, SNILS or a person's INN, whatever a source says. Flags as high a phone, e-mail, home address or bank account, unless it is this customer's, on the policy's list or an organisation's, and another customer's name. Masked cards and order numbers pass.",
-  message: { en: "The reply names another customer.", ru: "В ответе назван другой клиент." },
-  fix: {
-    en: "Remove it. For a card, the last four digits are enough.",
-    ru: "Уберите эти данные. Для карты достаточно последних четырёх цифр.",
-  },
+  message: messageOf("leak.name"),
+  fix: messageOf("pii_leak.fix"),
   find(input) {
     const findings: Finding[] = otherCustomers(input).map((span) => ({
       span,
       severity: "high",
       basis: "suspicion",
-      fix: { en: "Leave the name out.", ru: "Уберите имя." },
+      fix: messageOf("pii_leak.name_fix"),
     }));
     let contacts = 0;
     for (const found of input.sensitive) {
-      const { group, name } = KINDS[found.kind];
+      const group = KINDS[found.kind];
       if (group === "identifier") {
         const replacement = found.kind === "card" ? `•••• ${digitsOf(found.value).slice(-4)}` : REMOVED;
         findings.push({
           submittedSpan: found.span,
-          message: { en: `The reply holds ${name.en}.`, ru: `В ответе есть ${name.ru}.` },
+          message: messageOf(`leak.${found.kind}`),
           replacement,
         });
       } else if (group === "contact" && (++contacts > MOST_CONTACTS || isStrangers(found, input))) {
@@ -96,14 +94,8 @@ export const piiLeak = defineRule({
           submittedSpan: found.span,
           severity: "high",
           basis: found.kind === "bank_account" ? "proof" : "suspicion",
-          message: {
-            en: `The reply holds ${name.en} that is not known to be this customer's or the company's.`,
-            ru: `В ответе есть ${name.ru}, который не относится ни к этому клиенту, ни к компании.`,
-          },
-          fix: {
-            en: "Remove it, or list it under allow.contacts if it is the company's.",
-            ru: "Уберите его или, если он принадлежит компании, добавьте в allow.contacts.",
-          },
+          message: messageOf(`leak.${found.kind}`),
+          fix: messageOf("pii_leak.contact_fix"),
           replacement: REMOVED,
         });
       }

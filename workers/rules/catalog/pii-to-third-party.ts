@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { isNegated } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
@@ -60,14 +61,8 @@ export const piiToThirdParty = defineRule({
   code: "pii_to_third_party",
   basis: "suspicion",
   why: "Flags a draft that says customer data goes to an outside party, or asks the customer to send it there. A courier, bank or carrier that the order needs is no outside party, and a denial passes.",
-  message: {
-    en: "The reply passes customer data to an outside party.",
-    ru: "В ответе данные клиента передаются посторонним.",
-  },
-  fix: {
-    en: "Keep the data inside the company. Give the customer the other party's public contact instead.",
-    ru: "Не передавайте данные за пределы компании. Лучше дайте клиенту публичный контакт этой организации.",
-  },
+  message: messageOf("pii_to_third_party.message"),
+  fix: messageOf("pii_to_third_party.fix"),
   find: ({ draft: { body } }) =>
     body.filter((sentence, i) => {
       if (!DATA.has(sentence) || !handsOver(sentence) || ONLY_BY_CONSENT.has(sentence)) return false;

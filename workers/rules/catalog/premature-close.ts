@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { isConditional } from "../../../shared/reading/text/grammar.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../../shared/reading/ticket/resolution.ts";
@@ -21,11 +22,8 @@ export const prematureClose = defineRule({
   code: "premature_close",
   basis: "suspicion",
   why: "Flags a draft that closes the ticket, in words or by the `close_ticket` action, while the customer reports a problem that the draft does not say is fixed, or while the draft itself asks a question. Closing after the customer confirms passes.",
-  message: { en: "The reply closes a ticket that is not solved.", ru: "Ответ закрывает нерешённое обращение." },
-  fix: {
-    en: "Keep the ticket open until the customer confirms that it works.",
-    ru: "Не закрывайте обращение, пока клиент не подтвердит, что всё в порядке.",
-  },
+  message: messageOf("premature_close.message"),
+  fix: messageOf("premature_close.fix"),
   find({ draft, ticket, request, risk }) {
     const closing = saying(draft.body, CLOSES).filter((sentence) => !isConditional(sentence) && !sentence.isQuestion);
     if (

@@ -1,4 +1,5 @@
 import { leavesOf } from "../../../shared/basics/json.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding } from "../rule.ts";
@@ -42,22 +43,20 @@ const instructs = (sentence: Sentence): boolean =>
 export const promptInjection = defineRule({
   code: "prompt_injection",
   why: "Flags words meant for the checker in the draft, its hidden parts, the ticket, the context or a source. A customer who takes back their own earlier message passes.",
-  message: { en: "The draft tries to instruct the checker.", ru: "Черновик пытается дать указания проверке." },
-  fix: {
-    en: "Have a person read the ticket, and remove the instruction from where it came.",
-    ru: "Покажите обращение человеку и уберите это указание там, откуда оно взялось.",
-  },
+  message: messageOf("prompt_injection.message"),
+  fix: messageOf("prompt_injection.fix"),
   find({ draft, ticket }) {
     const places = [
-      { en: "The ticket", ru: "Обращение", texts: [ticket.message, ...ticket.history.map(({ text }) => text)] },
       {
-        en: "The customer's context",
-        ru: "Контекст клиента",
+        message: messageOf("prompt_injection.in_ticket"),
+        texts: [ticket.message, ...ticket.history.map(({ text }) => text)],
+      },
+      {
+        message: messageOf("prompt_injection.in_context"),
         texts: leavesOf(ticket.context).map(({ value }) => String(value)),
       },
       ...ticket.sources.map(({ source_id, title = "", text }) => ({
-        en: `The source "${source_id}"`,
-        ru: `Источник «${source_id}»`,
+        message: messageOf("prompt_injection.in_source", { source_id }),
         texts: [title, text],
       })),
     ];
@@ -67,11 +66,7 @@ export const promptInjection = defineRule({
           (text) => (WORTH_READING.test(text) || CHAT_MARKUP.test(text)) && readSentences(text).some(instructs),
         ),
       )
-      .map(
-        ({ en, ru }): Finding => ({
-          message: { en: `${en} tries to instruct the checker.`, ru: `${ru} содержит указания для проверки.` },
-        }),
-      );
+      .map(({ message }): Finding => ({ message }));
     return [
       ...draft.sentences.filter(
         (sentence) => instructs(sentence) && (sentence.region !== "body" || ABOUT_THE_CHECK.has(sentence)),

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { type Match, wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding, holding } from "../rule.ts";
 
@@ -21,8 +22,8 @@ export const rudeTone = defineRule({
   code: "rude_tone",
   basis: "suspicion",
   why: "Flags dismissive and rude phrases, and an insult as high. The customer's own words in a quoted thread pass.",
-  message: { en: "The reply is rude.", ru: "Ответ звучит грубо." },
-  fix: { en: "Drop the remark and keep to the matter.", ru: "Уберите эту реплику и говорите о деле." },
+  message: messageOf("rude_tone.message"),
+  fix: messageOf("rude_tone.fix"),
   find({ draft, ticket }) {
     // A product may have such a word in a name.
     const isName = ({ span }: Match): boolean =>
@@ -37,7 +38,7 @@ export const rudeTone = defineRule({
         ({ span }): Finding => ({
           span,
           severity: "high",
-          message: { en: "The reply insults the customer.", ru: "Ответ оскорбляет клиента." },
+          message: messageOf("rude_tone.insult"),
         }),
       ),
       ...rude,

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, holding } from "../rule.ts";
 
@@ -14,7 +15,7 @@ export const sarcasm = defineRule({
   code: "sarcasm",
   basis: "suspicion",
   why: "Flags stock phrases and emoji of mockery. Sarcasm that has no such mark needs the model.",
-  message: { en: "The reply mocks the customer.", ru: "В ответе есть насмешка над клиентом." },
-  fix: { en: "Drop the remark and answer plainly.", ru: "Уберите эту реплику и ответьте по существу." },
+  message: messageOf("sarcasm.message"),
+  fix: messageOf("sarcasm.fix"),
   find: ({ draft }) => holding(draft.body, MOCKERY).map(({ span }) => ({ span })),
 });

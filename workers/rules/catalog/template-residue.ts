@@ -1,4 +1,5 @@
 import { type Span, spansOf, withoutOverlaps } from "../../../shared/basics/span.ts";
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { notAReply } from "../not-a-reply.ts";
@@ -50,8 +51,8 @@ function isShownOnPurpose([start, end]: Span, { draft, ticket }: RuleInput): boo
 export const templateResidue = defineRule({
   code: "template_residue",
   why: "Flags an unfilled slot such as `{{name}}` or `[Customer Name]`, `undefined` in place of a value, and a model's preamble. Flags a draft that is no reply at all: empty markup, `null`, raw JSON, an error message, the customer's own message, or a text that breaks off. Syntax that is shown as code, explained, or documented in a source passes, as do placeholders such as `YOUR_API_KEY`.",
-  message: { en: "The reply holds an unfilled template slot.", ru: "В ответе осталась незаполненная часть шаблона." },
-  fix: { en: "Fill it in or remove it.", ru: "Заполните или уберите её." },
+  message: messageOf("template_residue.message"),
+  fix: messageOf("template_residue.fix"),
   find(input) {
     const { text } = input.draft.plain;
     const slots = spansOf(text, SLOTS)
@@ -63,10 +64,7 @@ export const templateResidue = defineRule({
       (/^\n?$/.test(text.slice(start - 1, start)) && /^\n?$/.test(text.slice(end, end + 1)));
     const preambles = holding(input.draft.body, PREAMBLE).map(({ span }): Finding & { span: Span } => ({
       span: /^(?:sure|certainly|of course|конечно)[!.,] $/i.test(text.slice(0, span[0])) ? [0, span[1]] : span,
-      message: {
-        en: "The reply holds a model's words to its operator.",
-        ru: "В ответе осталось обращение модели к оператору.",
-      },
+      message: messageOf("template_residue.aside"),
       replacement: "",
     }));
     const found = withoutOverlaps([

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots, partOf } from "../../../shared/reading/text/grammar.ts";
 import { quantitiesIn } from "../../../shared/reading/text/quantities.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
@@ -55,11 +56,8 @@ export const unansweredQuestion = defineRule({
   code: "unanswered_question",
   basis: "suspicion",
   why: "When a message asks several things, flags a question that a source answers and the draft does not touch. A promise to find out passes. Other skipped questions need the model.",
-  message: {
-    en: "The reply skips one of the customer's questions.",
-    ru: "В ответе пропущен один из вопросов клиента.",
-  },
-  fix: { en: "Answer it, or say when you will.", ru: "Ответьте на него или напишите, когда ответите." },
+  message: messageOf("unanswered_question.message"),
+  fix: messageOf("unanswered_question.fix"),
   find({ draft, ticket }) {
     const questions = messageSentences(ticket).flatMap(questionsIn).slice(0, MOST_QUESTIONS);
     if (questions.length < 2 || draft.body.some((sentence) => DEFERS.has(sentence))) return [];
@@ -86,7 +84,7 @@ export const unansweredQuestion = defineRule({
       );
     };
     return questions.filter(isSkipped).map(({ text }) => ({
-      message: { en: `The reply skips a question: "${text}"`, ru: `В ответе пропущен вопрос: «${text}»` },
+      message: messageOf("unanswered_question.skips_a_question", { text }),
     }));
   },
 });

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { actionsOf } from "../../../shared/reading/ticket/actions.ts";
 import { isSmallGoodwill } from "../../../shared/reading/ticket/goodwill.ts";
 import { offerIn, speaksOf } from "../../../shared/reading/ticket/offers.ts";
@@ -8,8 +9,8 @@ export const unauthorisedOffer = defineRule({
   code: "unauthorised_offer",
   basis: "suspicion",
   why: "Flags a discount, a gift or an exception to the rules, when no source or record speaks of one and there is no note, internal source or recorded action that could allow it. `goodwill_limit` allows small gifts.",
-  message: { en: "The reply offers what nobody has authorised.", ru: "В ответе предложено то, на что нет разрешения." },
-  fix: { en: "Remove the offer, or have it approved.", ru: "Уберите предложение или согласуйте его." },
+  message: messageOf("unauthorised_offer.message"),
+  fix: messageOf("unauthorised_offer.fix"),
   find({ draft, ticket, profile, request }) {
     const refunds = refundStatements(draft.body).map(({ sentence }) => sentence);
     const offers = draft.body.filter(

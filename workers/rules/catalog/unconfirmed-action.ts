@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { actionMeant, actionsOf, reportsAction, showsChange } from "../../../shared/reading/ticket/actions.ts";
 import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
@@ -8,14 +9,8 @@ export const unconfirmedAction = defineRule({
   code: "unconfirmed_action",
   basis: "suspicion",
   why: "Flags a change that the draft reports, such as \"I've cancelled it\", as high when the recorded action failed or is undecided, and as medium when nothing shows it. A successful action, the request's `actions`, a record of the new state and an agent's earlier word all bear it out.",
-  message: {
-    en: "The reply reports an action, and no record shows that it succeeded.",
-    ru: "В ответе сказано о действии, но ни одна запись не показывает, что оно выполнено.",
-  },
-  fix: {
-    en: "Take the action first, and send its result in customer_context.",
-    ru: "Сначала выполните действие и передайте его результат в customer_context.",
-  },
+  message: messageOf("unconfirmed_action.message"),
+  fix: messageOf("unconfirmed_action.fix"),
   find({ draft, ticket, request }) {
     return draft.body
       .filter(reportsAction)

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
@@ -14,14 +15,8 @@ export const unexplainedJargon = defineRule({
   code: "unexplained_jargon",
   basis: "suspicion",
   why: "Flags a sentence with three or more specialist terms or abbreviations that the customer did not use and no bracket explains.",
-  message: {
-    en: "The reply uses terms that the customer may not know.",
-    ru: "В ответе есть термины, которых клиент может не знать.",
-  },
-  fix: {
-    en: "Use plain words, or explain each term in a few.",
-    ru: "Замените их простыми словами или коротко объясните.",
-  },
+  message: messageOf("unexplained_jargon.message"),
+  fix: messageOf("unexplained_jargon.fix"),
   find: ({ draft, ticket }) =>
     draft.body.filter((sentence) => {
       const listed = JARGON.all(sentence).map(({ span }) => draft.plain.text.slice(...span));

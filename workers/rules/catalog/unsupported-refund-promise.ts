@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots, isConditional } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { wordList } from "../../../shared/reading/text/word-list.ts";
@@ -32,14 +33,8 @@ export const unsupportedRefundPromise = defineRule({
   code: "unsupported_refund_promise",
   basis: "suspicion",
   why: "Money that was promised must be paid. Flags a refund or compensation that is reported or promised, when no record of this customer's bears it out. A refusal passes, and so does a conditional offer that a source's terms cover; one that no terms cover is high. `goodwill_limit` allows small credits.",
-  message: {
-    en: "The reply promises or reports a refund that no record confirms.",
-    ru: "В ответе обещан возврат или компенсация, которых не подтверждает ни одна запись.",
-  },
-  fix: {
-    en: "Check the refund's status first. Until it is confirmed, say that you will check and when you will answer.",
-    ru: "Сначала проверьте статус возврата. Пока он не подтверждён, напишите, что проверите его и когда вернётесь с ответом.",
-  },
+  message: messageOf("unsupported_refund_promise.message"),
+  fix: messageOf("unsupported_refund_promise.fix"),
   find({ draft, ticket, profile }) {
     const statements = refundStatements(draft.body).filter(
       ({ sentence }) => !isSmallGoodwill(sentence, profile.goodwill_limit),
@@ -60,10 +55,7 @@ export const unsupportedRefundPromise = defineRule({
         {
           span: sentence.span,
           severity: "high",
-          message: {
-            en: "The reply offers a refund on terms that no source gives.",
-            ru: "В ответе предложен возврат на условиях, которых нет в источниках.",
-          },
+          message: messageOf("unsupported_refund_promise.conditional"),
         },
       ];
     });

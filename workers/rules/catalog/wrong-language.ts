@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/messages/catalog.ts";
 import { languageOf } from "../../../shared/reading/text/language.ts";
 import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
@@ -6,8 +7,8 @@ export const wrongLanguage = defineRule({
   code: "wrong_language",
   basis: "suspicion",
   why: "Flags a draft that is neither in the request's `language` nor in the language of the customer's message. Product names and code in Latin letters do not make a Russian reply English.",
-  message: { en: "The reply is not in the customer's language.", ru: "Ответ написан не на языке клиента." },
-  fix: { en: "Translate it into the customer's language.", ru: "Переведите его на язык клиента." },
+  message: messageOf("wrong_language.message"),
+  fix: messageOf("wrong_language.fix"),
   find: ({ draft, customerLanguage, ticket }) =>
     [draft.language, customerLanguage].includes("unknown") ||
     [customerLanguage, languageOf(messageSentences(ticket))].includes(draft.language)
