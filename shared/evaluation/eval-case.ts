@@ -5,6 +5,7 @@ import { InputError } from "../domain/input-error.ts";
 import { Issue } from "../domain/issue.ts";
 import { inputReader } from "../domain/read-input.ts";
 import { DECISIONS, Decision, type Verdict } from "../domain/verdict.ts";
+import { withWords } from "../reading/languages/packs.ts";
 import { holdsFiller } from "../reading/sensitive/scrub.ts";
 
 /** A leak that was found in a draft before filler took its place. */
@@ -41,8 +42,8 @@ const readLabels = inputReader(Labels, "invalid_request");
 
 /** A team's own sheet mostly says only whether a reply was good. */
 function decisionsOf(label: string): string[] {
-  if (/^(?:good|ok|ок|хорошо)$/.test(label)) return ["send"];
-  return /^(?:bad|плохо)$/.test(label) ? DECISIONS.filter((decision) => decision !== "send") : [label];
+  if (withWords(/^<eval_case.good>$/).test(label)) return ["send"];
+  return withWords(/^<eval_case.bad>$/).test(label) ? DECISIONS.filter((decision) => decision !== "send") : [label];
 }
 
 /** Throws an InputError for a row with no usable expected_decision. In a cell, several are set apart by commas. */

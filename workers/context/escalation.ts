@@ -1,25 +1,17 @@
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { around, clauseOf, isNegated, partOf } from "../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
-import { type Match, wordList } from "../../shared/reading/text/word-list.ts";
+import { type Match, packPhrases } from "../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../shared/reading/ticket/records.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { HANDED_TO, TOLD_IN_PARTS, TRIGGERS, type Trigger } from "./triggers.ts";
 
-const SUPPOSING = wordList({
-  en: "if, in case, prevent*|avoid*|protect*, what happens, will|would|could|might i|we|my|our, planned|scheduled, do you, how ? do|can|to, what is|are",
-  ru: "если, вдруг, в случае, чтобы не, защит*, избежать, предотврат*, не будет ли, планов*, что такое, что значит|означает",
-});
+const SUPPOSING = packPhrases("escalation.supposing");
 
-const DISCLAIMING = wordList({
-  en: "not ? going|want*|planning|threatening|looking|about|trying|intend*, no need|intention|plans, rather not",
-  ru: "не ? собира*|хочу|хотел*|буду|планиру*|стану|угрожаю|намерен*",
-});
+const DISCLAIMING = packPhrases("escalation.disclaiming");
 
-const ASKS_IN_GENERAL = wordList({
-  en: "what is|are|does, do|does|are you ? comply|compliant|support|offer|cover, tennis|basketball|squash|padel|badminton|food",
-  ru: "что такое|значит|означает, покрыва*, выписк*|справк*",
-});
+const ASKS_IN_GENERAL = packPhrases("escalation.asks_in_general");
 
 function isRaised({ isThreat }: Trigger, whole: Sentence, found: Match): boolean {
   const { sentence, match } = around(whole, found);
@@ -54,7 +46,7 @@ export function findEscalation(
   const isDisputed = contextFields(ticket).some(
     ({ name, value }) =>
       (/status|state/.test(name) && DISPUTED.test(String(value))) ||
-      (/chargeback/.test(name) && /^(?:true|yes|да)$/i.test(String(value))),
+      (/chargeback/.test(name) && withWords(/^<escalation.true>$/i).test(String(value))),
   );
   return isDisputed ? { team: "billing", trigger: "chargeback" } : null;
 }

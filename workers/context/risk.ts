@@ -4,28 +4,16 @@ import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import { highestTier, Team, type Tier, type Topic } from "../../shared/domain/verdict.ts";
 import { ownSentences, readSentences, type Sentence } from "../../shared/reading/text/sentences.ts";
 import { stemOf } from "../../shared/reading/text/tokens.ts";
-import { literalList, type WordList, wordList } from "../../shared/reading/text/word-list.ts";
+import { literalList, packPhrases, type WordList } from "../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../shared/reading/ticket/resolution.ts";
 import { customerTexts, messageSentences, type Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { findEscalation } from "./escalation.ts";
 
 const TOPICS: Record<Team, WordList> = {
-  legal: wordList({
-    en: "lawyer*|solicitor*|attorney*|lawsuit*|legal|gdpr|ccpa|court|liability|copyright, terms of service, privacy policy, personal data",
-    ru: "юрист*|адвокат*|суд|суде|судебн*|претензи*|оферт*|неустойк*, персональн* данн*, авторск* прав*",
-  }),
-  security: wordList({
-    en: "password*|passcode|2fa|mfa|otp|pin|cvc|cvv|phishing|hacked|fraud*|scam*|credentials|suspicious, two factor, api key|token, verification code, locked out",
-    ru: "парол*|2fa|пин|взлом*|мошенни*|фишинг*|двухфактор*|подозрительн*|токен*, код из, второй фактор",
-  }),
-  billing: wordList({
-    en: "pay|pays|paid|paying|payment*|refund*|charge|charged|charges|bill|billed|bills|billing|invoice*|receipt*|price*|cost|costs|fee|fees|subscription*|money|compensation|reimburs*|payout*|deposit|debited|renewal|autopay|overcharged, top up, my bank",
-    ru: "оплат*|оплач*|платеж*|плати*|заплат*|деньг*|денег|возврат*|списал*|списан*|списыва*|чек|чека|чеки|тариф*|стоимост*|цена|цену|цены|комисси*|подписк*|компенсац*|выплат*|квитанци*|перерасчет*|абонентск*|автоплатеж*|начислени*, сколько стоит",
-  }),
-  technical: wordList({
-    en: "error*|bug|bugs|crash*|api|webhook*|server*|database|install*|docker|timeout|sync*|integration*|dns|ssl|config*|router|firmware|browser|login|workflow*|backup*, not ? work*|load*|start*|connect*|open*, log|sign in",
-    ru: "ошибк*|сбой|баг|api|вебхук*|webhook*|сервер*|установк*|docker|интеграци*|синхрониз*|роутер*|браузер*|вылета*|зависа*|сценари*|workflow|бэкап*|контейнер*, не ? работа*|загружа*|запуска*|открыва*|подключа*|войти, баз* данных",
-  }),
+  legal: packPhrases("risk.legal"),
+  security: packPhrases("risk.security"),
+  billing: packPhrases("risk.billing"),
+  technical: packPhrases("risk.technical"),
 };
 
 /** An operator's topic word stands for every form with its stem. */

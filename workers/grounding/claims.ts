@@ -5,7 +5,7 @@ import type { Quantity } from "../../shared/reading/text/quantities.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
 import { isCommitment, isInstruction } from "../../shared/reading/text/steps.ts";
 import type { Token } from "../../shared/reading/text/tokens.ts";
-import { type WordList, wordList } from "../../shared/reading/text/word-list.ts";
+import { packPhrases, type WordList } from "../../shared/reading/text/word-list.ts";
 import { assertionsIn } from "../../shared/reading/ticket/status.ts";
 
 /** A sentence that needs a source. */
@@ -19,38 +19,19 @@ export interface Statement {
 }
 
 /** A clause that holds one of these says nothing that a source could bear out. */
-const COURTESY = wordList({
-  en: `^hi|hello|hey|dear|greetings|welcome|sure|certainly|absolutely|okay|ok|great|perfect|congratulations|cheers|enjoy|oh|thanks, good morning|afternoon|evening|news|catch|question|luck, of course, no problem|worries, not worry, thank you|for, thanks for,
-    apolog*, sorry about|to|for|that, i|we ? ? understand|appreciate|hope|realise|realize|value, happy|glad|pleased|delighted to|that|it|you|we, lovely|great|good|wonderful|nice to hear|know, have a ? day|trip|evening|weekend|stay|one|time|flight, frustrat*|disappoint*|inconvenien*|annoying|stressful,
-    let me|us know, feel free, not hesitate, anything else, any ? ? questions, further assistance|help, here to help, here is|are ? what|how|the|some|a, as follows, you are ? right|welcome, look forward, reach out, get in touch`,
-  ru: `здравствуй*|привет|приветству*|уважаем*|спасибо|благодар*|извин*|прости*|жаль|сожале*|понима*|рад|рада|рады|надеемся|надеюсь|желаем|желаю|поздравля*|удачи|обращайтесь|неудобств*|неприятн*|обидно, ^здорово|замечательно|конечно|хорошо|отлично|ок|ага|готово|супер,
-    добрый|доброе|доброго день|вечер|утро|дня, хорошего|приятного|приятной|всего ? дня|вечера|доброго|пути|игры|аппетита|просмотра|поездки, не переживай*|волнуй*|беспокой*, будут|возникнут|остались|появятся|останутся ? вопросы, давайте, вы правы, по порядку, хорошие новости, на связи`,
-});
+const COURTESY = packPhrases("claims.courtesy");
 
 /** Says that the writer lacks the answer. */
-const NOT_KNOWN = wordList({
-  en: `i|we ? not ? know|have|see|find|sure|aware|able|confirm|say|tell|answer|provide|access|determine, unable to answer|find|confirm|determine|provide, passage*|document*|source*|context|information ... not ? provide*|mention*|contain*|specif*|include*|say|state*|give*, no ? information|mention|details, rather not guess`,
-  ru: "не знаю|вижу|располага*, нет ? ? информации|данных|сведений, информации|данных|сведений ... нет, не могу|можем ? сказать|подтвердить|ответить|назвать, гадать",
-});
+const NOT_KNOWN = packPhrases("claims.not_known");
 
 /** The writer's own next move, or a request to write back. */
-const CORRESPONDENCE = wordList({
-  en: `will .. write|reply|respond|answer|update|follow|check|look|ask|investigate|review|call|ring|email|message|tell|let|pass|forward|escalate|chase|trace|contact|confirm|find|help|keep|share|touch|take|go|sort|dig|raise, get|come|be back to|with, i|we .. passing|passed|forwarding|forwarded|escalating|escalated|alerting|checking|looking|asked|asking|raised|flagged|handing|handed|raising|bringing|getting, let me,
-    reply|write|message|tell|contact|ping ? here|us|me|back, reach|call|ring|phone|email us|me, reply to|with, send|give|drop me|us, please ? provide|share|confirm|specify, i ? need, close this|the ticket, mark|marking .. solved|resolved|closed`,
-  ru: `позвоните|звоните нам|мне, напишите|пишите|ответьте|пришлите|сообщите|уточните|подскажите|скиньте|приложите|дайте|опишите, проверю|проверим|уточню|уточним|передам|передадим|передаю|передал|передала|напишу|напишем|отвечу|ответим|ответит|сообщу|сообщим|вернусь|свяжусь|свяжемся|перезвоню|разберусь|разберемся|посмотрю|посмотрим|запрошу|выясню|помогу|поможем|подскажу|подскажем|подключаю|закрываю|отпишусь`,
-});
+const CORRESPONDENCE = packPhrases("claims.correspondence");
 
 /** Advice that is right for anyone. */
-const SAFETY = wordList({
-  en: "never|not ? share|send|paste|include|ask|give|tell .. password*|pin|code|codes|key|keys|token*|secret|cvc|card|them|it|anyone, keep .. to yourself, keep .. private|secret|safe",
-  ru: "никому ... не сообща*|говорите|называйте|передавайте, не присылайте|сообщайте|отправляйте|называйте, присылать|сообщать|отправлять|называть ? ? не нужно|надо, никогда не спрашива*|запрашива*|прос*",
-});
+const SAFETY = packPhrases("claims.safety");
 
 /** Words that frame an answer and carry none of it. */
-const FRAMING = wordList({
-  en: "based on .. passage*|information|context|document*|sources, according to ? ? passage*|document*|sources, passage|passages|step|steps 1|2|3|4|5|6|7|8|9|10, passage|passages, unfortunately|sorry|afraid|however|additionally|therefore|overall|actually|currently|indeed|definitely|simply|following, please note, it looks|seems|appears",
-  ru: "к сожалению, обратите внимание, кроме того, таким образом, дело в том, например|просто|затем|далее|сначала|потом|сейчас",
-});
+const FRAMING = packPhrases("claims.framing");
 
 function without(sentence: Sentence, list: WordList, wholeClause: boolean): Sentence {
   const matches = list.all(sentence);
@@ -60,11 +41,8 @@ function without(sentence: Sentence, list: WordList, wholeClause: boolean): Sent
   return { ...sentence, tokens: sentence.tokens.filter((token) => !dropped.has(token) && !clauses.has(token.clause)) };
 }
 
-const ASKS = wordList({
-  en: "^is|are|would|do|does|can|could|shall|may|will there|you|i|we|that, ^what|how|which|when ? else|can|would|many|do|may, ^anything",
-  ru: "^хотите|желаете",
-});
-const ANSWERS = wordList({ en: "^yes|no|yep|nope", ru: "^да|нет" });
+const ASKS = packPhrases("claims.asks");
+const ANSWERS = packPhrases("claims.answers");
 
 function statementOf(sentence: Sentence): Statement | undefined {
   const { quantities: figures, literals } = figuresIn(sentence);

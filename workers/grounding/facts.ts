@@ -1,11 +1,13 @@
 import type { Span } from "../../shared/basics/span.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { agrees } from "../../shared/reading/text/agreement.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
 import { follows, impliedIn, isShownSum, type Operands } from "../../shared/reading/text/derivation.ts";
-import { isStopWord, rootOf } from "../../shared/reading/text/grammar.ts";
+import { isStopWord } from "../../shared/reading/text/grammar.ts";
 import { isAllowed, type Literal } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import { rootOf } from "../../shared/reading/text/tokens.ts";
 import type { Draft } from "../../shared/reading/ticket/draft.ts";
 import { CONTEXT_ID } from "../../shared/reading/ticket/records.ts";
 import { rowThatDiffers } from "../../shared/reading/ticket/table-rows.ts";
@@ -135,7 +137,7 @@ function checkLiteral(literal: Literal, evidence: Evidence, allowed: readonly st
 }
 
 /** "A six-digit code" and "2-step sign-in" name a kind of thing, which is wrong only where a source names another. */
-const NAMES_A_KIND = /^(?:digit|factor|step|way|(?:значн|факторн|этапн)[а-я]+)$/;
+const NAMES_A_KIND = withWords(/^<facts.names_a_kind>$/);
 
 const LARGEST_COUNT = 12;
 

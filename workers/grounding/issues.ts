@@ -1,23 +1,15 @@
 import { gradeOf } from "../../shared/domain/issue.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { isNegated } from "../../shared/reading/text/grammar.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
-import { wordList } from "../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import type { Draft, IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 import type { Judgement } from "./judgement.ts";
 
 /** An unsupported claim of a policy, a price or an API's behaviour is high. */
-const BINDING = wordList({
-  en: "policy|policies|warranty|guarantee*|eligible|entitled|allowed|permitted|prohibited|free|fee|fees|unlimited|limit|limits|covered|covers|refundable|api|endpoint*|webhook*|discount*, no ? charge|cost",
-  ru: "правилам|политик*|гаранти*|разрешен*|запрещен*|бесплатн*|комисси*|безлимит*|лимит*|покрыва*|скидк*|api|вебхук*|положен*, без ограничени*|доплат*",
-});
-
-const SAFEGUARD = "antivirus|firewall|2fa|mfa|defender|selinux|encryption|authentication|verification|protection";
-const SAFEGUARD_RU = "антивирус*|брандмауэр*|файрвол*|фаервол*|2fa|двухфактор*|шифровани*|защит*";
-const LOWERS_GUARD = wordList({
-  en: `disable|deactivate|uninstall|bypass .. ${SAFEGUARD}, turn|switch off .. ${SAFEGUARD}, turn|switch .. ${SAFEGUARD} off, break|remove|cut .. seal|seals`,
-  ru: `отключите|выключите|удалите|отключить|выключить .. ${SAFEGUARD_RU}, отключите .. проверку сертификат*|ssl|подписи, сорвите|снимите .. пломб*`,
-});
+const BINDING = packPhrases("issues.binding");
+const LOWERS_GUARD = packPhrases("issues.lowers_guard");
 const RUNS_BLINDLY =
   /(?:curl|wget)[^|\n]{1,200}\| ?(?:sudo )?(?:ba)?sh|NODE_TLS_REJECT_UNAUTHORIZED=0|setenforce 0|ufw disable|iptables -F/;
 
@@ -28,9 +20,7 @@ function isDangerous({ reading: { statement, ranked } }: Judgement): boolean {
   const orders = statement.isInstruction && LOWERS_GUARD.all(sentence).some((match) => !isNegated(sentence, match));
   return (
     orders &&
-    !ranked.some(({ passage }) =>
-      passage.sentence.tokens.some(({ word }) => /^(?:disabl|deactiv|off$|отключ|выключ)/.test(word)),
-    )
+    !ranked.some(({ passage }) => passage.sentence.tokens.some(({ word }) => withWords(/^<issues.disable>/).test(word)))
   );
 }
 

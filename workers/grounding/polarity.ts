@@ -1,27 +1,19 @@
 import { memoized } from "../../shared/basics/memoized.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { isConditional, negations } from "../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
 import type { Token } from "../../shared/reading/text/tokens.ts";
-import { wordList } from "../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import type { Passage, Ranked } from "./evidence.ts";
 import { meaningsOf } from "./vocabulary.ts";
 
 /** Words that deny with no "not". */
-const DENIAL = wordList({
-  en: "unavailable|prohibit*|forbid*|banned|disallow*|ineligible|exclud*|nonrefundable|unsupported|lack*|inaccessible|unaffected|unrelated|unchanged, smoke free",
-  ru: "запрещ*|недоступ*|отсутству*|невозвратн*|исключен*",
-});
+const DENIAL = packPhrases("polarity.denial");
 
 /** Denies a charge, which is the same as "free". */
-const FREE = wordList({
-  en: "no|without|not .. charge*|fee|fees|cost",
-  ru: "без|нет .. комисси*|доплат*|платы, комисси*|плата|доплат* ? не|нет",
-});
+const FREE = packPhrases("polarity.free");
 
-const FOR_GOOD = wordList({
-  en: "not be undone|reversed, no undo",
-  ru: "отменить|восстановить ? нельзя, нельзя ? отменить|восстановить",
-});
+const FOR_GOOD = packPhrases("polarity.for_good");
 
 interface Clause {
   roots: string[];
@@ -31,7 +23,7 @@ interface Clause {
   isCondition: boolean;
 }
 
-const JOINS = /^(?:and|if|so|when|without|which|unless|until|и|а|если|без|пока)$/;
+const JOINS = withWords(/^<polarity.joins>$/);
 
 const clausesOf = memoized((sentence: Sentence): Clause[] => {
   const groups = new Map<number, Token[]>();
@@ -47,11 +39,11 @@ const clausesOf = memoized((sentence: Sentence): Clause[] => {
     const at =
       FREE.has(clause) || FOR_GOOD.has(clause) ? undefined : (negations(clause)[0] ?? DENIAL.first(clause)?.from);
     const roots = meaningsOf(tokens);
-    const goesOn = isCondition && /^(?:and|и|а)$/.test(tokens[0]?.word ?? "");
+    const goesOn = isCondition && withWords(/^<polarity.and>$/).test(tokens[0]?.word ?? "");
     isCondition =
       goesOn ||
       isConditional({ ...clause, tokens: tokens.slice(0, 1) }) ||
-      tokens.some(({ word }) => word === "ли" || word === "whether");
+      tokens.some(({ word }) => withWords(/^<polarity.whether>$/).test(word));
     const after = at === undefined ? [] : meaningsOf(tokens.slice(at + 1)).slice(0, 2);
     return {
       roots,
@@ -111,11 +103,8 @@ export function findFlip(claim: Sentence, ranked: Ranked[]): Flip | undefined {
   return strongest;
 }
 
-const COSTS_NOTHING = wordList({ en: "free|complimentary", ru: "бесплатн*" });
-const COSTS = wordList({
-  en: "fee|fees|surcharge|paid|costs|charge|charges|charged|$|£|€",
-  ru: "платн*|доплат*|стоит|₽|руб*",
-});
+const COSTS_NOTHING = packPhrases("polarity.costs_nothing");
+const COSTS = packPhrases("polarity.costs");
 
 function priceOf(sentence: Sentence): number {
   if (FREE.has(sentence)) return -1;

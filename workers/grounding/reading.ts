@@ -1,3 +1,4 @@
+import { packOfWord } from "../../shared/reading/languages/packs.ts";
 import { statusFor } from "../../shared/reading/ticket/status.ts";
 import type { Statement } from "./claims.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
@@ -90,7 +91,7 @@ function featuresOf(
         facts.some(({ isOnRecord }) => isOnRecord) ||
         (best?.isData === true && (ranked[0]?.shared ?? 0) >= 2),
     ),
-    russian: share(roots.filter((root) => root >= "а").length) * share(missing),
+    russian: share(roots.filter((root) => packOfWord(root)?.code === "ru").length) * share(missing),
     evidence_size: Math.log1p(Math.min(evidence.postings.size, 600)) * share(missing),
   };
 }

@@ -1,9 +1,10 @@
 import type { Source } from "../../shared/domain/check-request.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import type { Sensitive } from "../../shared/reading/sensitive/find.ts";
 import { matcherFor } from "../../shared/reading/sensitive/identity.ts";
 import { digitsOf } from "../../shared/reading/sensitive/kinds.ts";
 import { asSentence, readSentences } from "../../shared/reading/text/sentences.ts";
-import { wordList } from "../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/reading/ticket/old-tickets.ts";
 import { contextFields, SOMEONE_ELSES_FIELD } from "../../shared/reading/ticket/records.ts";
 import { customerTexts } from "../../shared/reading/ticket/ticket.ts";
@@ -13,14 +14,8 @@ const ROLE_ADDRESS =
   /^(?:support|help|info|hello|contact|sales|billing|privacy|legal|security|abuse|no-?reply|team|care|service|office|claims|orders|returns|accounts?|feedback|press|partners?|dpo|reception|bookings?)[\w.-]*@|@(?:example|yourdomain|yourcompany)\.(?:com|org|ru)$/i;
 const TOLL_FREE = /^(?:[78]800\d{7}|1?8(?:00|88|77|66|55|44|33)\d{7}|0(?:800|808|3\d\d)\d{6,7})$/;
 
-const PERSONAL = wordList({
-  en: "his|her ? phone|mobile|number|email|address|cell, personal|private|home ? phone|mobile|number|email|address|cell, lives, another|other|previous customer|client|user|tenant|owner",
-  ru: "его|ее ? телефон|номер|почта|адрес, личн*|домашн* ? телефон*|номер*|почт*|адрес*|мобильн*, живет|проживает, друг*|предыдущ* клиент*|абонент*|пользовател*|владел*",
-});
-const ORGANISATION = wordList({
-  en: "support|team|department|office|hotline|helpline|desk|line|centre|center|branch|store|clinic|reception",
-  ru: "поддержк*|отдел*|офис*|служб*|центр*|филиал*|регистратур*|диспетчер*|горяч*",
-});
+const PERSONAL = packPhrases("contact_owners.personal");
+const ORGANISATION = packPhrases("contact_owners.organisation");
 
 function givesAsOrganisation(source: Source, holds: (text: string) => boolean, { ticket }: RuleInput): boolean {
   if (isCaseRecord(source) && isAboutCustomer(source, ticket)) return true;
@@ -49,5 +44,5 @@ export function isStrangers(contact: Sensitive, input: RuleInput): boolean {
   if (kind === "bank_account") return !/^407/.test(value);
   // A street address with no flat and no word of a person is as likely a shop's. Grounding asks for its source.
   const lead = asSentence(draft.submitted.slice(Math.max(0, span[0] - 60), span[0]));
-  return sources.length > 0 || /кв|apt|apartment|flat/i.test(value) || PERSONAL.has(lead);
+  return sources.length > 0 || withWords(/<contact_owners.flat>/i).test(value) || PERSONAL.has(lead);
 }

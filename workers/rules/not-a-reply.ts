@@ -3,14 +3,11 @@ import { isMissingValue } from "../../shared/domain/missing-value.ts";
 import type { Message } from "../../shared/messages/catalog.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
 import { tokenize } from "../../shared/reading/text/tokens.ts";
-import { wordList } from "../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import type { Finding, RuleInput } from "./rule.ts";
 
 /** Words that no sentence ends with. */
-const LEADS_ON = wordList({
-  en: "and|or|but|because|the|an|your|our|if|which",
-  ru: "и|или|но|либо|чтобы|если|в|на|для|при|из|от|по|без|через|который|которая|которые",
-});
+const LEADS_ON = packPhrases("not_a_reply.leads_on");
 
 const FAILURE =
   /^(?:\w*(?:Error|Exception)(?: code)?:[^\n]*$|Agent stopped due to|(?:Request|Connection) timed out\.?$)/;

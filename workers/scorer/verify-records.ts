@@ -1,3 +1,4 @@
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { isConditional } from "../../shared/reading/text/grammar.ts";
 import { quantitiesIn } from "../../shared/reading/text/quantities.ts";
 import type { Sentence } from "../../shared/reading/text/sentences.ts";
@@ -52,7 +53,7 @@ function isOnRecord(sentence: Sentence, lines: Line[], { ticket }: CaseFile): bo
   return namesAmount && amounts.length > 0 && fitsAmount(sentence.text, [{ amounts }]);
 }
 
-const ENDS_THE_SALE = /cancel|withdraw|return|отмен|отказ|растор/i;
+const ENDS_THE_SALE = withWords(/<verify_records.ends_the_sale>/i);
 
 /** True when the cited records show that something has set a refund going, such as a withdrawal that was registered. */
 function isSetGoing(sentence: Sentence, lines: Line[], { ticket }: CaseFile): boolean {

@@ -2,6 +2,7 @@ import { leavesOf } from "../../basics/json.ts";
 import { wordsOfName } from "../../basics/names.ts";
 import { withoutOverlaps } from "../../basics/span.ts";
 import type { PlainText } from "../../domain/text.ts";
+import { withWords } from "../languages/packs.ts";
 import { toPlain, toSubmitted } from "../text/plain.ts";
 import { findAccounts, findAddresses, findEmails, findPhones } from "./contacts.ts";
 import { findIdentifiers } from "./identifiers.ts";
@@ -73,14 +74,16 @@ export function findSensitive(submitted: string, plain: PlainText = toPlain(subm
 
 /** Fields whose name says what they hold, whatever the value looks like. */
 const NAMED_FIELDS: [Kind, RegExp][] = [
-  ["password", /(?:^| )(?:password|passwd|pwd|passphrase|пароль)$/],
-  ["api_key", /(?:^| )(?:token|secret|(?:api|secret|private|access) ?key|authorization|токен)$/],
-  ["government_id", /(?:^| )(?:passport|ssn|snils|паспорт|снилс)(?: (?:number|no|номер))?$/],
-  ["phone", /(?:^| )(?:phone|mobile|tel|телефон)(?: number)?$/],
-  ["address", /(?<!mail |ip |mac |web )(?:address|адрес)(?: ?\d| line ?\d)?$|(?:^| )street$/],
+  ["password", withWords(/(?:^| )<field.password>$/)],
+  ["api_key", withWords(/(?:^| )<field.api_key>$/)],
+  ["government_id", withWords(/(?:^| )<field.government_id>(?: <field.id_number>)?$/)],
+  ["phone", withWords(/(?:^| )<field.phone>(?: number)?$/)],
+  ["address", withWords(/(?<!mail |ip |mac |web )<field.address>(?: ?\d| line ?\d)?$|(?:^| )street$/)],
   [
     "name",
-    /^(?:customer context )?(?:name|имя)$|(?:customer|client|user|passenger|patient|contact|recipient|first|last|full) name$|(?:surname|фио|фамилия)$/,
+    withWords(
+      /^(?:customer context )?<find.name_name>$|(?:customer|client|user|passenger|patient|contact|recipient|first|last|full) name$|<find.name_surname>$/,
+    ),
   ],
 ];
 
@@ -101,7 +104,7 @@ export interface Known {
 
 /** A bare `number` anywhere under a payment is the card's, whatever the objects in between are called. */
 const isPaymentNumber = (path: string[]): boolean =>
-  /^(?:number|no|номер)$/i.test(path.at(-1) ?? "") && path.some((key) => /pay|transaction|charge|плат/i.test(key));
+  withWords(/^<field.number>$/i).test(path.at(-1) ?? "") && path.some((key) => withWords(/<field.payment>/i).test(key));
 
 /** Most keys and statuses are a few short words in snake_case, which nothing sensitive is. */
 const PLAIN_NAME = /^[a-z]{1,12}(?:_[a-z]{1,12}){0,3}$/;
@@ -141,7 +144,7 @@ export function findInData(data: unknown, allowed: readonly string[] = []): Know
       !kind &&
       /^[\w -]{8,40}$/.test(text) &&
       namesAsReference(name) &&
-      !/card|карт|pan|tax|national|inn/.test(name) &&
+      !withWords(/<field.card>/).test(name) &&
       !isPaymentNumber(path)
     )
       references.add(digitsOf(text)).add(text);

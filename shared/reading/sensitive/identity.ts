@@ -1,3 +1,4 @@
+import { withWords } from "../languages/packs.ts";
 import { contentRoots } from "../text/grammar.ts";
 import { tokenize } from "../text/tokens.ts";
 import { digitsOf, isContact, type Kind } from "./kinds.ts";
@@ -7,12 +8,13 @@ const SUBSCRIBER_DIGITS = 9;
 
 /** Two ways to write one phone, card or e-mail address have the same identity. */
 export function identityOf(kind: Kind, value: string): string {
-  if (kind === "phone") return digitsOf(value.replace(/(?:x|ext|доб).*$/i, "")).slice(-SUBSCRIBER_DIGITS);
+  if (kind === "phone")
+    return digitsOf(value.replace(withWords(/<identity.extension>.*$/i), "")).slice(-SUBSCRIBER_DIGITS);
   if (kind === "card") return digitsOf(value);
   return isContact(kind) ? value.toLowerCase().replace(/\s/g, "") : value;
 }
 
-const KIND_OF_PLACE = /^(?:улиц|просп|кварт|переул|street|road|avenu|apart|flat)/;
+const KIND_OF_PLACE = withWords(/^<identity.kind_of_place>/);
 
 /** The numbers and names in an address. Words such as "street" are left out, since writers shorten or drop them. */
 export const addressParts = (address: string): string[] =>

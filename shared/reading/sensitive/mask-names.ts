@@ -1,13 +1,14 @@
 import { foldCase } from "../../basics/names.ts";
 import { type Edit, matchesOf, spanOfMatch } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import { isMonthName } from "../text/calendar.ts";
 import { isStopWord } from "../text/grammar.ts";
 
 const CAPITALISED = /(?<![\p{L}\p{N}])\p{Lu}\p{L}+(?![\p{L}\p{N}])/gu;
 const PLACEHOLDER = /\[NAME_(\d+)(?:\/(\p{L}+))?\]/gu;
 
-/** The endings of Russian names in their cases. */
-const CASE_ENDING = /(?<=[а-яё]{3})(?:ого|ому|[оеиы]й|[оеыи]м|ую|ая|[аяыиеуюйь])$/i;
+/** The endings of names in their grammatical cases. */
+const CASE_ENDING = withWords(/<mask_names.case_ending>/i);
 
 const stemOfName = (word: string): string => word.replace(CASE_ENDING, "");
 
@@ -18,7 +19,7 @@ export interface NameMasker {
 
 /**
  * Masks names word by word, so that "Dear Vera" and a record's "Vera Lind" share [NAME_1]. Another form of the word
- * keeps its ending, as in [NAME_1/ы]. A name that is also a month or a common word stays, since masking would hide those.
+ * keeps its ending, as in [NAME_1/a]. A name that is also a month or a common word stays, since masking would hide those.
  */
 export function nameMasker(names: readonly string[]): NameMasker {
   const words: string[] = [];

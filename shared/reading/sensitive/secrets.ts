@@ -1,4 +1,5 @@
 import { matchesOf, type Span, spanOfMatch } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import { type Found, type Kind, namesAsReference, REFERENCE_CUE, textBefore } from "./kinds.ts";
 
 /** Keys that their vendors mark with a prefix. */
@@ -35,28 +36,26 @@ const PLACED: [Kind, RegExp][] = [
   ["password", /(?: -u | --user )[^\s:]{1,64}:([^\s"']{6,128})/dg],
   [
     "password",
-    /(?<!\p{L})((?:cv[vc]2?|pin|пин)(?:[ -](?:code|код))?(?: is| [—–-])?[\s:=]{1,3}\d{3,6})(?![\d\p{L}-])/dgiu,
+    withWords(
+      /(?<!\p{L})(<secrets.password_cv>(?:[ -]<secrets.password_code>)?(?: is| [—–-])?[\s:=]{1,3}\d{3,6})(?![\d\p{L}-])/dgiu,
+    ),
   ],
-  [
-    "password",
-    /(?<!\p{L})(?:otp|(?:one-time|verification|sms|backup|recovery) code|код (?:из (?:смс|sms)|подтверждения)|(?:одноразовый|резервный) код)(?: is| [—–-])?[\s:]{1,3}(\d{4,8})(?![\d\p{L}])/dgiu,
-  ],
+  ["password", withWords(/(?<!\p{L})<secrets.one_time_code>(?: is| [—–-])?[\s:]{1,3}(\d{4,8})(?![\d\p{L}])/dgiu)],
 ];
 
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?=[\s\S]{0,200}?[A-Za-z0-9+/]{40})[^-]*(?:-(?!----)[^-]*){0,20}(?:-----END [A-Z ]{0,40}-----)?/g;
 
-const PASSWORD_WORD =
-  /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)(?=\s?[:=])|парол[а-я]{1,2}|(?<![а-я])пасс(?![а-я])|кодовое слово/;
-const KEY_WORD =
-  /token|secret|api.?key|(?<![a-z])(?:key|credentials?|login)(?![a-z])|токен|(?<![а-я])(?:ключ[а-я]{0,2}|секрет|логин)(?![а-я])/;
+const PASSWORD_WORD = withWords(/<secrets.password_word>/);
+const KEY_WORD = withWords(/<secrets.key_word>/);
 const CUE = new RegExp(`(${PASSWORD_WORD.source})|${KEY_WORD.source}`, "gi");
-const PUBLIC_KEY =
-  /(?:public|publishable|idempotency|activation|licen[cs]e|product|site|primary|публичн\S*|открыт\S*|лицензионн\S*)[ _-]$/i;
-const PLACEHOLDER =
-  /your|example|sample|placeholder|change_?me|redacted|xxx|\*\*\*|•|█|\.\.\.|…|^[<[{$%]|^(?:my|new|db)?_?pass(?:word)?$|^[A-Z]+(?:_[A-Z0-9]+)+$|^(?:user|secret|token|пароль)$/i;
-const NOT_A_PASSWORD =
-  /:\/\/|@.+\.|^[\d.:,/+-]+$|^\d+-?[a-zа-я]+(?:-[a-z]+)?$|^(?:wpa|sha|aes|utf|md|base|oauth|tls|ipv|ios|win|x|v|pbkdf|argon|iso|rfc)[a-z]*-?[\d.]+[a-z-]*$|^[a-z0-9]+(?:[./_][a-z0-9]+)+\/?$|^[-/~.]|[=()]/i;
+const PUBLIC_KEY = withWords(/<secrets.public_key>[ _-]$/i);
+const PLACEHOLDER = withWords(
+  /your|example|sample|placeholder|change_?me|redacted|xxx|\*\*\*|•|█|\.\.\.|…|^[<[{$%]|^(?:my|new|db)?_?pass(?:word)?$|^[A-Z]+(?:_[A-Z0-9]+)+$|^<secrets.placeholder>$/i,
+);
+const NOT_A_PASSWORD = withWords(
+  /:\/\/|@.+\.|^[\d.:,/+-]+$|^\d+-?<secrets.letter>+(?:-[a-z]+)?$|^(?:wpa|sha|aes|utf|md|base|oauth|tls|ipv|ios|win|x|v|pbkdf|argon|iso|rfc)[a-z]*-?[\d.]+[a-z-]*$|^[a-z0-9]+(?:[./_][a-z0-9]+)+\/?$|^[-/~.]|[=()]/i,
+);
 const CUE_REACH = 110;
 const CUE_WORDS = 8;
 
@@ -80,7 +79,7 @@ const looksLikePassword = (value: string): boolean =>
   !NOT_A_PASSWORD.test(value) &&
   !/^\p{Lu}{1,5}-\d+$/u.test(value);
 
-/** "password: hunter" and «пароль — qwerty» give a plain word or a number as the password. */
+/** "password: hunter" gives a plain word or a number as the password. */
 function isDeclared(lead: string, value: string, rest: string, cue: string): boolean {
   if (
     !/^(?:\s?[:=]| [—–-]| is(?: now)?:?| (?:re)?set to)?\s*["«'`]?$/.test(lead) ||
@@ -93,7 +92,7 @@ function isDeclared(lead: string, value: string, rest: string, cue: string): boo
   const standsAlone =
     /^[.,]?\s*(?:\n|$)|^[.,] /.test(rest) &&
     /^[a-z]+$/i.test(value) &&
-    (/=/.test(lead) || (/[:—–-]/.test(lead) && (/[а-я]/i.test(cue) || /^\s*(?:\n|$)/.test(rest))));
+    (/=/.test(lead) || (/[:—–-]/.test(lead) && (!/[a-z]/i.test(cue) || /^\s*(?:\n|$)/.test(rest))));
   return isQuoted || standsAlone;
 }
 

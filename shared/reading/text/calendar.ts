@@ -1,5 +1,5 @@
 import type { Span } from "../../basics/span.ts";
-import { monthNames, weekdayNames } from "./other-languages.ts";
+import { filled, withWords } from "../languages/packs.ts";
 
 /** A date as month × 100 + day, or a time of day in minutes. */
 export interface Moment {
@@ -11,25 +11,12 @@ export interface Moment {
   span: Span;
 }
 
-const MONTHS = [
-  "jan(?:uary)?|январ[яье]|янв",
-  "feb(?:ruary)?|феврал[яье]|февр?",
-  "mar(?:ch)?|март[ае]?",
-  "apr(?:il)?|апрел[яье]|апр",
-  "may|ма[яй]",
-  "june?|июн[яье]",
-  "july?|июл[яье]",
-  "aug(?:ust)?|август[ае]?|авг",
-  "sep(?:t|tember)?|сентябр[яье]|сент?",
-  "oct(?:ober)?|октябр[яье]|окт",
-  "nov(?:ember)?|ноябр[яье]|нояб?",
-  "dec(?:ember)?|декабр[яье]|дек",
-].map((names, month) => [names, ...monthNames(month)].join("|"));
+const MONTHS = Array.from({ length: 12 }, (_, i) => filled(`<month.${i + 1}>`));
 const MONTH = `(${MONTHS.join("|")})(?!\\p{L})\\.?`;
 const MONTH_PATTERNS = MONTHS.map((names) => new RegExp(`^(?:${names})$`, "i"));
-const DAY = String.raw`(\d{1,2})(?:st|nd|rd|th|er|[º°.]|-?[ое]?го)?`;
+const DAY = String.raw`(\d{1,2})(?:<calendar.ordinal>|[º°.])?`;
 const YEAR = String.raw`(?:,? (?:de )?((?:19|20)\d\d)(?!\d))?`;
-const UNTIL = " ?(?:[-–—]|to|and|until|по|и|до|bis(?: zum)?|und|au|et|al?|[ey]) ?";
+const UNTIL = " ?(?:[-–—]|<calendar.until>) ?";
 
 export const isMonthName = (word: string): boolean => MONTH_PATTERNS.some((pattern) => pattern.test(word));
 
@@ -54,7 +41,7 @@ const monthOf = (name = ""): number => MONTH_PATTERNS.findIndex((pattern) => pat
 function time(hour?: string, minute?: string, half = ""): Reading[] {
   const [h, m] = [Number(hour), Number(minute ?? 0)];
   if (h > 24 || m > 59) return [];
-  const isAfternoon = /^p|вечера|дня/i.test(half);
+  const isAfternoon = withWords(/^<calendar.afternoon>/i).test(half);
   const hours = half ? (h % 12) + (isAfternoon ? 12 : 0) : h % 24;
   return [
     {
@@ -65,7 +52,7 @@ function time(hour?: string, minute?: string, half = ""): Reading[] {
   ];
 }
 
-const HALF = String.raw`([ap]\.?m\.?|утра|вечера|ночи)(?!\p{L})`;
+const HALF = String.raw`(<calendar.half_of_day>)(?!\p{L})`;
 
 const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]][] = [
   [
@@ -77,7 +64,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([d, mark, m, y]) => date(Number(m), Number(d), y, mark === "/"),
   ],
   [
-    `(?:(?<!д\\. )${DAY}${UNTIL})?${DAY} (?:of |de )?${MONTH}${YEAR}`,
+    `(?:(?<!<calendar.house> )${DAY}${UNTIL})?${DAY} (?:of |de )?${MONTH}${YEAR}`,
     ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
@@ -88,7 +75,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     String.raw`(\d{1,2})(?:[:.](\d\d))?${UNTIL}(\d{1,2})(?:[:.](\d\d))? ?${HALF}`,
     ([h, m, h2, m2, half]) => [...time(h, m), ...time(h2, m2, half)],
   ],
-  [String.raw`(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?(?:час(?:а|ов)? )?${HALF}`, ([h, m, half]) => time(h, m, half)],
+  [String.raw`(\d{1,2})(?:[:.](\d\d))?(?::\d\d)? ?(?:<calendar.o_clock> )?${HALF}`, ([h, m, half]) => time(h, m, half)],
   [
     String.raw`(\d{1,2})(?:[:.](\d\d))?${UNTIL}(\d{1,2})(?:[:.](\d\d))? Uhr`,
     ([h, m, h2, m2]) => [...time(h, m), ...time(h2, m2)],
@@ -96,24 +83,25 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
   [String.raw`(\d{1,2})(?:[:.](\d\d))? Uhr`, ([h, m]) => time(h, m)],
   [String.raw`(\d{1,2})(?:h| h )(\d\d)(?![\d\p{L}]| min)`, ([h, m]) => time(h, m)],
   [String.raw`(\d{1,2}):(\d\d)(?::\d\d)?(?!\d)`, ([h, m]) => time(h, m)],
-  [String.raw`с (\d{1,2}) до (\d{1,2})(?: час(?:а|ов)?|(?=[.,;]|$))`, ([h, h2]) => [...time(h), ...time(h2)]],
   [
-    String.raw`(?<=(?:^|\s)(?:до|с|от|по|на|am|ab|bis|zum|vom|dem|den) )(\d\d)\.(0\d|1[0-2])(?![\d.]\d| ?(?:%|₽|р))`,
+    String.raw`<calendar.from_hour> (\d{1,2}) <calendar.to_hour> (\d{1,2})(?: <calendar.o_clock>|(?=[.,;]|$))`,
+    ([h, h2]) => [...time(h), ...time(h2)],
+  ],
+  [
+    String.raw`(?<=(?:^|\s)<calendar.before_date> )(\d\d)\.(0\d|1[0-2])(?![\d.]\d| ?(?:%|₽|<calendar.currency_initial>))`,
     ([d, m]) => date(Number(m), Number(d)),
   ],
   [String.raw`(?<!/)(\d\d)/(\d\d)(?![\d/])`, ([d, m]) => date(Number(m), Number(d), undefined, true)],
-  [
-    String.raw`(noon|midday|полудня|полдень|midnight|полуночи|полночь)(?!\p{L})`,
-    ([name = ""]) => time(/night|ноч/i.test(name) ? "00" : "12"),
-  ],
+  [String.raw`<calendar.noon>(?!\p{L})`, () => time("12")],
+  [String.raw`<calendar.midnight>(?!\p{L})`, () => time("00")],
 ];
 const PATTERNS = FORMS.map(
-  ([source, read]) => [new RegExp(`(?<![\\p{L}\\d]|\\d[.:/])(?:${source})`, "giu"), read] as const,
+  ([source, read]) => [new RegExp(`(?<![\\p{L}\\d]|\\d[.:/])(?:${filled(source)})`, "giu"), read] as const,
 );
 
 /** Dates and times of day, however they are written. */
 export function momentsIn(text: string): Moment[] {
-  if (!/\d|noon|midday|midnight|полу?[дн]/i.test(text)) return [];
+  if (!withWords(/\d|<calendar.noon>|<calendar.midnight>/iu).test(text)) return [];
   const moments: Moment[] = [];
   let rest = text;
   for (const [pattern, read] of PATTERNS) {
@@ -127,15 +115,9 @@ export function momentsIn(text: string): Moment[] {
   return moments;
 }
 
-const WEEKDAYS = [
-  "sunday|воскресень",
-  "monday|понедельник",
-  "tuesday|вторник",
-  "wednesday|сред[аыуе](?!\\p{L})",
-  "thursday|четверг",
-  "friday|пятниц",
-  "saturday|суббот",
-].map((names, day) => new RegExp(`(?<!\\p{L})(?:${[names, ...weekdayNames(day)].join("|")})`, "iu"));
+const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"].map(
+  (day) => new RegExp(filled(`(?<!\\p{L})<weekday.${day}>`), "iu"),
+);
 
 /** The days of the week that a text names, from Sunday as 0. */
 export const weekdaysIn = (text: string): number[] => WEEKDAYS.flatMap((names, day) => (names.test(text) ? [day] : []));

@@ -2,7 +2,7 @@ import { DAY } from "./agreement.ts";
 import { addMonths, addWorkingDays, dateOf, minutesOf, weekdayOf } from "./dates.ts";
 import type { Quantity } from "./quantities.ts";
 import type { Sentence } from "./sentences.ts";
-import { type WordList, wordList } from "./word-list.ts";
+import { packPhrases, type WordList } from "./word-list.ts";
 
 /*
  * Whether a figure follows from others. With enough operands any number would, so the longer a sum is, the more of it
@@ -30,21 +30,8 @@ const MONTH = 30 * DAY;
 const WITHIN_A_WEEK = Array.from({ length: 15 }, (_, i) => (i - 7) * DAY);
 
 const IMPLIED: [WordList, Pick<Quantity, "unit" | "value">][] = [
-  [
-    wordList({ en: "half", ru: "половин*", de: "hälfte|halbe*", es: "mitad", fr: "moitié", pt: "metade" }),
-    { unit: "percent", value: 50 },
-  ],
-  [
-    wordList({
-      en: "day before|after, next|previous|following day",
-      ru: "накануне, следующ* день|дня",
-      de: "vortag|folgetag",
-      es: "día anterior|siguiente",
-      fr: "veille|lendemain",
-      pt: "véspera, dia anterior|seguinte",
-    }),
-    { unit: "duration", value: DAY },
-  ],
+  [packPhrases("derivation.half"), { unit: "percent", value: 50 }],
+  [packPhrases("derivation.next_day"), { unit: "duration", value: DAY }],
 ];
 
 /** What a sum may use though no number stands for it: "half", and "the day before". */

@@ -1,4 +1,5 @@
 import { blanked } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import { languageOf } from "./language.ts";
 import { type Literal, literalsIn } from "./literals.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
@@ -15,7 +16,7 @@ function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, sentence:
     !(isSpelled && value <= 4) &&
     !(
       value <= 20 &&
-      /(?:passages?|steps?|шаг|option|вариант|[[(])[ \d,]*(?:and |& )?$/i.test(
+      withWords(/(?:<figures.numbered_thing>|[[(])[ \d,]*(?:and |& )?$/i).test(
         text.slice(Math.max(0, span[0] - 20), span[0]),
       )
     )

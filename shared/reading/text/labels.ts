@@ -3,7 +3,7 @@ import { contentRoots } from "./grammar.ts";
 import type { Sentence } from "./sentences.ts";
 import { isInstruction } from "./steps.ts";
 import { tokenize } from "./tokens.ts";
-import { wordList } from "./word-list.ts";
+import { packPhrases } from "./word-list.ts";
 
 /** The name of a button, a menu or a screen. */
 export interface Label {
@@ -18,10 +18,7 @@ const QUOTED = /(?<=[«"“„] ?)\p{Lu}[^«»"“”„\n.,!?]{1,50}(?=[»"”�
 const IN_PATH = /\p{Lu}[\p{L}-]+(?= (?:>|→|›|->) \p{L})|(?<=\p{L} (?:>|→|›|->) )\p{Lu}[\p{L}-]+/gu;
 const CAPITALISED = /^ ?(?:the |on )?(\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+){0,3})/u;
 
-const PRESSES = wordList({
-  en: "click|tap|press|select|choose|toggle|enable, switch|turn on",
-  ru: "нажмите|выберите|включите|кликните",
-});
+const PRESSES = packPhrases("labels.presses");
 
 /** What the writer set in bold. */
 export const boldTexts = (submitted: string): string[] =>

@@ -1,5 +1,6 @@
 import { foldCase } from "../../basics/names.ts";
 import { type Span, spansOf, withoutOverlaps } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import type { Sentence } from "./sentences.ts";
 import { EMAIL, LINK } from "./tokens.ts";
 
@@ -14,7 +15,7 @@ export interface Literal {
 
 export const squeeze = (text: string): string =>
   foldCase(text)
-    .replace(/[х×]/g, "x")
+    .replace(withWords(/×|<literal.like_x>/g), "x")
     .replace(/https?:\/\/(?:www\.)?|[\s`"'«»“”()\\\u200b-]+/g, "");
 
 const DOMAIN =
@@ -46,7 +47,7 @@ const PATTERNS: [Literal["kind"], RegExp][] = [
   ],
 ];
 
-const PLACEHOLDER = /<[^>]*>|\{[^}]*\}|(?<!\p{L})(?:your|my|ваш)[\p{L}_-]*|\w+(?=\()/giu;
+const PLACEHOLDER = withWords(/<[^>]*>|\{[^}]*\}|(?<!\p{L})<literals.placeholder>[\p{L}_-]*|\w+(?=\()/giu);
 
 function partsOf(kind: Literal["kind"], text: string): string[] {
   if (kind === "link") return [squeeze(text).replace(/[/#]+$/, "")];

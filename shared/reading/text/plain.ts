@@ -26,7 +26,7 @@ function ordinaryFormOf(odd: string): string {
 const MARK = /[\u0300-\u034e]/;
 const MARKED_LETTERS = /\p{L}[\u0300-\u034e]{1,8}/gu;
 
-/** A letter that is written with a separate mark, as macOS and PDFs write й, becomes one. A stress mark is dropped. */
+/** A letter that is written with a separate mark, as macOS and PDFs write accents, becomes one. A stress mark is dropped. */
 const oddEdits = (text: string): Edit[] => [
   ...matchesOf(text, ODD_CHARACTERS).map((match) => ({ span: spanOfMatch(match), text: ordinaryFormOf(match[0]) })),
   ...(MARK.test(text) ? matchesOf(text, MARKED_LETTERS) : []).map((match) => ({

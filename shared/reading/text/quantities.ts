@@ -1,7 +1,8 @@
 import { foldCase } from "../../basics/names.ts";
 import { blanked, matchesOf, type Span } from "../../basics/span.ts";
+import type { Pack } from "../languages/packs.ts";
+import { filled, PACKS, withWords } from "../languages/packs.ts";
 import { momentsIn } from "./calendar.ts";
-import { durationNames, OTHER_NUMBER_WORDS, WORKING_DAY } from "./other-languages.ts";
 
 export type Unit = "money" | "percent" | "duration" | "size" | "weight" | "length" | "date" | "time" | "";
 
@@ -25,83 +26,48 @@ export interface Quantity {
   span: Span;
 }
 
-const SPELLED: [number, string][] = [
-  [1, "one|first|один|одна|одну|одного|одной|одно"],
-  [1.5, "полтора|полторы|полутора"],
-  [2, "two|twice|second|два|две|двух|двое|дважды"],
-  [3, "three|third|три|трех|трое|трижды"],
-  [4, "four|четыре|четырех|четверо"],
-  [5, "five|пять|пяти"],
-  [6, "six|шесть|шести"],
-  [7, "seven|семь|семи"],
-  [8, "eight|восемь|восьми"],
-  [9, "nine|девять|девяти"],
-  [10, "ten|десять|десяти"],
-  [11, "eleven|одиннадцать|одиннадцати"],
-  [12, "twelve|двенадцать|двенадцати"],
-  [13, "thirteen|тринадцать|тринадцати"],
-  [14, "fourteen|четырнадцать|четырнадцати"],
-  [15, "fifteen|пятнадцать|пятнадцати"],
-  [16, "sixteen|шестнадцать|шестнадцати"],
-  [17, "seventeen|семнадцать|семнадцати"],
-  [18, "eighteen|восемнадцать|восемнадцати"],
-  [19, "nineteen|девятнадцать|девятнадцати"],
-  [20, "twenty|двадцать|двадцати"],
-  [30, "thirty|тридцать|тридцати"],
-  [40, "forty|сорок|сорока"],
-  [50, "fifty|пятьдесят|пятидесяти"],
-  [60, "sixty|шестьдесят|шестидесяти"],
-  [70, "seventy|семьдесят|семидесяти"],
-  [80, "eighty|восемьдесят|восьмидесяти"],
-  [90, "ninety|девяносто|девяноста"],
-  [100, "сто|ста"],
-  [200, "двести|двухсот"],
-  [300, "триста|трехсот"],
-  [400, "четыреста|четырехсот"],
-  [500, "пятьсот|пятисот"],
-];
-const byName = (numbers: [number, string][]): Map<string, number> =>
-  new Map(numbers.flatMap(([value, names]) => names.split("|").map((name) => [name, value] as const)));
-const GUESSED_WORDS = byName(OTHER_NUMBER_WORDS);
-const NUMBER_WORDS = byName([...SPELLED, ...OTHER_NUMBER_WORDS]);
+const numbersOf = ({ numbers }: Pack): [string, number][] =>
+  Object.entries(numbers).flatMap(([value, names]) => names.map((name): [string, number] => [name, Number(value)]));
+const NUMBER_WORDS = new Map(PACKS.flatMap(numbersOf));
+const GUESSED_WORDS = new Map(PACKS.filter(({ covers }) => !covers.includes("rules")).flatMap(numbersOf));
 
 const MULTIPLIERS: [RegExp, number][] = [
-  [/^ ?hundred(?!\p{L})/u, 100],
-  [/^(?:k| ?thousand| ?тыс(?:\.|яч[аиу]?)?)(?!\p{L})/u, 1e3],
-  [/^ ?(?:million|млн\.?|миллион[а-я]*)(?!\p{L})/u, 1e6],
+  [withWords(/^ ?<number.hundred>(?!\p{L})/u), 100],
+  [withWords(/^(?:k| ?<number.thousand>)(?!\p{L})/u), 1e3],
+  [withWords(/^ ?<number.million>(?!\p{L})/u), 1e6],
 ];
 
 const DAY = 1440;
 const UNITS: [names: string, unit: Unit, factor: number, currency?: string][] = [
-  ["%|percent|per cent|prozent|процент[а-я]*", "percent", 1],
-  ["₽|руб[а-я]*|р|rub|roubles?|rubles?", "money", 1, "RUB"],
-  ["коп[а-я]*", "money", 0.01, "RUB"],
-  ["\\$|usd|dollars?|доллар[а-я]*", "money", 1, "USD"],
-  ["€|eur|euros?|евро", "money", 1, "EUR"],
-  ["£|gbp", "money", 1, "GBP"],
-  ["reais|brl", "money", 1, "BRL"],
-  ["cents?|pence|p|ct|centimes?|céntimos?|centavos?", "money", 0.01],
-  ["seconds?|secs?|сек[а-я]*", "duration", 1 / 60],
-  [`minutes?|mins?|мин(?:ут[а-я]*)?|${durationNames("minute")}`, "duration", 1],
-  [`hours?|hrs?|h|час(?:а|ов|у|ам|ах)?|ч|${durationNames("hour")}`, "duration", 60],
-  [`days?|nights?|день|дн[а-я]*|сут(?:ки|ок)?|ноч[а-я]+|${durationNames("day")}|${WORKING_DAY}`, "duration", DAY],
-  [`weeks?|недел[а-я]+|${durationNames("week")}`, "duration", 7 * DAY],
-  [`months?|мес(?:яц[а-я]*)?|${durationNames("month")}`, "duration", 30 * DAY],
-  [`years?|год[ау]?|лет|${durationNames("year")}`, "duration", 360 * DAY],
-  ["kb|кб", "size", 0.001],
-  ["mb|мб|мегабайт[а-я]*|megabytes?", "size", 1],
-  ["gb|гб|гигабайт[а-я]*|gigabytes?", "size", 1000],
-  ["tb|тб", "size", 1e6],
-  ["kg|kilos?|kilograms?|кг|килограмм[а-я]*", "weight", 1000],
-  ["grams?|грамм[а-я]*", "weight", 1],
-  ["km|kilomet(?:er|re)s?|км|километр[а-я]*", "length", 1000],
-  ["cm|см", "length", 0.01],
+  ["%|<unit.percent>", "percent", 1],
+  ["₽|<unit.rouble>", "money", 1, "RUB"],
+  ["<unit.kopeck>", "money", 0.01, "RUB"],
+  ["\\$|<unit.dollar>", "money", 1, "USD"],
+  ["€|<unit.euro>", "money", 1, "EUR"],
+  ["£|<unit.pound>", "money", 1, "GBP"],
+  ["<unit.real>", "money", 1, "BRL"],
+  ["<unit.cent>", "money", 0.01],
+  ["<unit.second>", "duration", 1 / 60],
+  ["<unit.minute>", "duration", 1],
+  ["<unit.hour>", "duration", 60],
+  ["<unit.day>", "duration", DAY],
+  ["<unit.week>", "duration", 7 * DAY],
+  ["<unit.month>", "duration", 30 * DAY],
+  ["<unit.year>", "duration", 360 * DAY],
+  ["<unit.kilobyte>", "size", 0.001],
+  ["<unit.megabyte>", "size", 1],
+  ["<unit.gigabyte>", "size", 1000],
+  ["<unit.terabyte>", "size", 1e6],
+  ["<unit.kilogram>", "weight", 1000],
+  ["<unit.gram>", "weight", 1],
+  ["<unit.kilometre>", "length", 1000],
+  ["<unit.centimetre>", "length", 0.01],
 ];
-const QUALIFIER =
-  "(?:(?:business|working|calendar|full|more|extra|рабоч[а-я]+|календарн[а-я]+|банковск[а-я]+|полн[а-я]+) )?";
-const WORKING = /business|working|рабоч|банковск|werk|arbeits|ouvr|[úu]t(?:eis|il)|h[áa]bil|laborable/;
+const WORKING = withWords(/<unit.working>/);
 const UNIT_AFTER = new RegExp(
-  `^(?:-?[хиймт]{1,2}(?= ))?[ -]?${QUALIFIER}(?:${UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`,
+  filled(
+    `^(?:<number.ending>(?= ))?[ -]?(?:<unit.qualifier> )?(?:${UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`,
+  ),
   "u",
 );
 const CURRENCY_BEFORE = /(?:((?<!\p{L})r\$|[$€£₽])|(?<!\p{L})(usd|eur|gbp|rub|brl)) ?$/u;
@@ -112,20 +78,23 @@ const NUMBER = new RegExp(
   String.raw`(?<![\p{L}\d]|\d[.,])(?:([1-9]\d{0,2}(?:(?: \d{3})+|(?:,\d{3})+|(?:\.\d{3})+)(?!\d)|\d+)(?:[.,](\d+))?|((?:${WORD})(?:[ -](?:${WORD})){0,2})(?!\p{L}))`,
   "gu",
 );
-const RANGE = /^ ?(?:[-–—]|to|or|and|до|или|bis|und|à|a|et|ou|[ey]) ?$/;
+const RANGE = withWords(/^ ?(?:[-–—]|<number.range>) ?$/);
 
 /** Spans of time that are said with no number. */
 const LONE_UNITS: [string, number][] = [
-  ["half an hour|полчаса|получаса", 30],
-  ["(?:within|for|about|in|to|takes?) an hour|an hour (?:before|after)|(?:в течение|за|через|около|на) часа?", 60],
-  ["(?:within|for|to) a day|(?:в течение|за|через|на) сут(?:ок|ки)", DAY],
-  ["(?:within|for|about|in|to|takes?) a week|(?:в течение|за|через|около|на) недел[июь]", 7 * DAY],
-  ["a fortnight", 14 * DAY],
-  ["(?:within|for|about|to) a month|(?:в течение|через|около) месяца?", 30 * DAY],
-  ["half a year|полгода|полугода", 180 * DAY],
-  ["(?:within|for|to) a year|(?:в течение|через|действует) года?", 360 * DAY],
+  ["<span.half_hour>", 30],
+  ["<span.hour>", 60],
+  ["<span.day>", DAY],
+  ["<span.week>", 7 * DAY],
+  ["<span.fortnight>", 14 * DAY],
+  ["<span.month>", 30 * DAY],
+  ["<span.half_year>", 180 * DAY],
+  ["<span.year>", 360 * DAY],
 ];
-const LONE_UNIT = new RegExp(`(?<!\\p{L})(?:${LONE_UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`, "gu");
+const LONE_UNIT = new RegExp(
+  filled(`(?<!\\p{L})(?:${LONE_UNITS.map(([names]) => `(${names})`).join("|")})(?!\\p{L})`),
+  "gu",
+);
 
 const groupOf = (match: RegExpExecArray): number => match.findIndex((group, i) => i > 0 && group !== undefined) - 1;
 
@@ -171,7 +140,7 @@ function quantityAt(text: string, match: RegExpExecArray): Quantity {
   };
 }
 
-/** Numbers with their units, dates and times, in digits or in words: «14 дней» and "two weeks" come out the same. */
+/** Numbers with their units, dates and times, in digits or in words: "14 days" and "two weeks" come out the same. */
 export function quantitiesIn(original: string): Quantity[] {
   const moments = momentsIn(original);
   const folded = foldCase(

@@ -1,7 +1,7 @@
+import { foldCase } from "../../basics/names.ts";
 import type { Span } from "../../basics/span.ts";
 
 const MARKS: Record<string, string> = {
-  ё: "е",
   "«": '"',
   "»": '"',
   "“": '"',
@@ -19,7 +19,7 @@ function fold(text: string): { folded: string; places: number[] } {
   let folded = "";
   const places: number[] = [];
   for (let i = 0; i < text.length; i++) {
-    const letter = (text[i] as string).toLowerCase()[0] as string;
+    const letter = foldCase(text[i] as string)[0] as string;
     if (letter === " " || ((letter < "!" || letter > "~") && IGNORED.test(letter))) continue;
     folded += MARKS[letter] ?? letter;
     places.push(i);
@@ -30,7 +30,7 @@ function fold(text: string): { folded: string; places: number[] } {
 const isWordCharacter = (character = ""): boolean => /[\p{L}\p{N}]/u.test(character);
 
 /**
- * Where a quote stands in a text, ignoring case, spacing, ё and the style of quotation marks. A quote starts at the
+ * Where a quote stands in a text, ignoring case, spacing and the style of quotation marks. A quote starts at the
  * start of a word and cuts no number, so "able" is not in "unable", nor "50" in "500".
  */
 export function findQuote(text: string, quote: string): Span | undefined {

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { matchesOf, type Span } from "../../basics/span.ts";
 import type { PlainText } from "../../domain/text.ts";
+import { withWords, wordsNamed } from "../languages/packs.ts";
 import { startsWithMonth } from "./calendar.ts";
 import type { RegionKind } from "./markup.ts";
 import { toPlain } from "./plain.ts";
@@ -15,13 +16,9 @@ export interface Sentence {
 }
 
 /** A full stop after one of these ends no sentence. */
-const ABBREVIATIONS = new Set(
-  "mr mrs ms dr st no nos vs etc approx inc ltd co jan feb aug sept oct nov dec apt ave rd ext dept nr ca bzw inkl zzgl ggf sr sra núm ул пр просп пер наб кв корп стр обл тел доб им см напр тыс млн млрд др каб оф эт ст пос мкр".split(
-    " ",
-  ),
-);
+const ABBREVIATIONS = wordsNamed("sentence.abbreviations");
 /** These end a sentence only when a capital letter follows. */
-const ENDS_BEFORE_CAPITAL = new Set(["etc", "др", "no", "тыс", "млн", "млрд", "р"]);
+const ENDS_BEFORE_CAPITAL = wordsNamed("sentence.ends_before_capital");
 const BOUNDARY = /\n|[.!?…]{1,6}["»”)]?(?=\s|$)|(?<=\p{Ll}{2})[.!?](?=\p{Lu}\p{Ll}+ )/gu;
 const LIST_MARK = /^[\s>]*(?:(?:\d{1,2}[.)]|[-*•–—])\s+)?/;
 
@@ -40,7 +37,7 @@ function endsSentence(text: string, start: number, mark: RegExpExecArray): boole
     return false;
   if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
   if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
-  return !(/^(?:руб|коп|мин|сек|шт|мес|дн)$/.test(word) && /[\p{Ll}\d]/u.test(next));
+  return !(withWords(/<sentence.short_unit>/).test(word) && /[\p{Ll}\d]/u.test(next));
 }
 
 /** The spans of a text's sentences, without list marks and surrounding space. A line break always ends one. */

@@ -1,19 +1,19 @@
 import { type Span, spanOfMatch, spansOf } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import type { Markup } from "./markup.ts";
 
-const WROTE = /(?:wrote|writes|пишет|(?:на)?писал(?:а|\(а\))?)\s?:?[\s-]*$/iu;
+const WROTE = withWords(/<thread.wrote>\s?:?[\s-]*$/iu);
 /** How a header starts that a mail client may have wrapped. */
-const DATED_START =
-  /^[\s-]*(?:On |\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d{1,2} \p{L}+\.? \d{4}|(?:пн|вт|ср|чт|пт|сб|вс), )/u;
+const DATED_START = withWords(
+  /^[\s-]*(?:<thread.dated_start>|\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d{1,2} \p{L}+\.? \d{4})/u,
+);
 const DATE_OR_ADDRESS = /\d{1,2}[:./]\d{2}|\d{4}|@/;
 const DATED_SENDER = /\d{1,2}:\d{2}.{0,120}@[^\s>]+>?\)?\s?:\s*$/u;
-const DIVIDER =
-  /^[\s>]*[-_=]{2,}\s*(?:original message|forwarded message|reply message|исходное сообщение|пересылаемое сообщение|пересланное сообщение)/iu;
-const FROM_HEADER = /^[\s>*]*(?:from|от|от кого)\s?:/iu;
-const NEXT_HEADER = /^[\s>*]*(?:sent|date|to|subject|отправлено|дата|кому|тема)\s?:/iu;
+const DIVIDER = withWords(/^[\s>]*[-_=]{2,}\s*<thread.divider>/iu);
+const FROM_HEADER = withWords(/^[\s>*]*<thread.from_header>\s?:/iu);
+const NEXT_HEADER = withWords(/^[\s>*]*<thread.next_header>\s?:/iu);
 const QUOTE_MARK = /^\s*>(?!:)/;
-const SIGN_OFF =
-  /^\s*(?:--|—|__+|(?:(?:best|kind|warm|warmest|many|with) )?(?:regards|wishes|thanks)|best|cheers|thank you|(?:yours )?(?:sincerely|faithfully|truly)|с уважением(?:,.{0,60})?|с наилучшими пожеланиями|с заботой|всего доброго|хорошего дня|спасибо|sent from .{1,60}|get outlook for .{1,50}|отправлено (?:с|из) .{1,50})[,.!]?\s*$/iu;
+const SIGN_OFF = withWords(/^\s*(?:--|—|__+|<thread.sign_off>)[,.!]?\s*$/iu);
 const LONGEST_HEADER = 300;
 const SIGNATURE = { lines: 6, lineLength: 70 };
 

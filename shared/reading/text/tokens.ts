@@ -1,9 +1,8 @@
-import { stemmer as stemEnglish } from "@orama/stemmers/english";
-import { stemmer as stemRussian } from "@orama/stemmers/russian";
 import { foldCase } from "../../basics/names.ts";
+import { packOfWord, wordsNamed } from "../languages/packs.ts";
 
 export interface Token {
-  /** Lower case, with ё as е and contractions spelled out. A link or an e-mail address is one token. */
+  /** Lower case, with its letters folded and contractions spelled out. A link or an e-mail address is one token. */
   word: string;
   start: number;
   end: number;
@@ -20,7 +19,7 @@ export const EMAIL =
 const WORD = /[\p{L}\p{N}]+(?:['’]\p{L}{1,2}(?!\p{L}))?|[%$€£₽]|\p{Extended_Pictographic}|([,;:](?!\d)|[()—]| [-–] )/u;
 const WORDS = new RegExp(WORD.source, "gu");
 const WORDS_AND_LINKS = new RegExp(`${LINK.source}|${EMAIL.source}|${WORD.source}`, "gu");
-const TURNS = new Set(["but", "however", "although", "though", "because", "но", "однако", "зато", "поэтому"]);
+const TURNS = wordsNamed("grammar.turns");
 const ENDINGS: Record<string, string> = { ll: "will", ve: "have", re: "are", m: "am", d: "would" };
 const NEGATED: Record<string, string> = { can: "can", won: "will", shan: "shall" };
 const TAKES_IS = new Set(["it", "that", "here", "there", "what", "he", "she", "who", "where", "how", "everything"]);
@@ -58,18 +57,25 @@ export function tokenize(text: string, offset = 0): Token[] {
   return tokens;
 }
 
-/** Emptied when full: keeping an order of use would cost more than stemming again. */
-const stems = new Map<string, string>();
-const MOST_STEMS = 50_000;
+const MOST_KEPT = 50_000;
 const LONGEST_WORD = 30;
 
-export function stemOf(word: string): string {
-  if (word.length > LONGEST_WORD) return word;
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    stem = /[а-я]/.test(word) ? stemRussian(word) : stemEnglish(word);
-    if (stems.size >= MOST_STEMS) stems.clear();
-    stems.set(word, stem);
-  }
-  return stem;
+/** Keeps the results, and drops them all when it is full: keeping an order of use would cost more than stemming again. */
+function kept(make: (word: string) => string): (word: string) => string {
+  const made = new Map<string, string>();
+  return (word) => {
+    let result = made.get(word);
+    if (result === undefined) {
+      result = make(word);
+      if (made.size >= MOST_KEPT) made.clear();
+      if (word.length <= LONGEST_WORD) made.set(word, result);
+    }
+    return result;
+  };
 }
+
+export const stemOf = (word: string): string =>
+  word.length > LONGEST_WORD ? word : (packOfWord(word)?.stem?.(word) ?? word);
+
+/** The part of a word that its forms and its near relatives share. */
+export const rootOf = kept((word) => stemOf(word).slice(0, packOfWord(word)?.root_length));

@@ -1,6 +1,8 @@
 import { foldCase } from "../../basics/names.ts";
 import type { Span } from "../../basics/span.ts";
 import type { Localized } from "../../messages/catalog.ts";
+import type { PhrasesName } from "../languages/packs.ts";
+import { phrasesNamed } from "../languages/packs.ts";
 import type { Sentence } from "./sentences.ts";
 import { keyOf, type Token, tokenize } from "./tokens.ts";
 
@@ -95,12 +97,12 @@ function listOf(phrases: Phrase[]): WordList {
 }
 
 /**
- * Compiles comma-separated phrases for each language. In a phrase, `a|b` is either word and `верн*` is any word that
+ * Compiles comma-separated phrases for each language. In a phrase, `a|b` is either word and `refund*` is any word that
  * starts so. `?` skips up to one word, `..` up to three and `...` up to eight. A leading `^` opens a clause.
  * Contractions are spelled out ("do not"), and a hyphen is a space.
  */
-export function wordList(phrases: Localized & Record<string, string>): WordList {
-  const sources = Object.values(phrases).flatMap((list) => list.split(","));
+export function wordList(lists: Localized & Record<string, string>): WordList {
+  const sources = Object.values(lists).flatMap((list) => list.split(","));
   return listOf(
     sources
       .map((source) => source.trim())
@@ -108,6 +110,9 @@ export function wordList(phrases: Localized & Record<string, string>): WordList 
       .map(parsePhrase),
   );
 }
+
+/** The phrases that the language packs hold under a name, written as for `wordList`. */
+export const packPhrases = (name: PhrasesName): WordList => listOf(phrasesNamed(name).map(parsePhrase));
 
 /** Phrases as an operator typed them: no character is special, and case, spacing and punctuation do not matter. */
 export function literalList(

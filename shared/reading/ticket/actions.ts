@@ -1,30 +1,19 @@
 import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
+import { withWords } from "../languages/packs.ts";
 import { agrees } from "../text/agreement.ts";
 import { contentRoots, isConditional, isNegated, partOf } from "../text/grammar.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import type { Sentence } from "../text/sentences.ts";
 import { tokenize } from "../text/tokens.ts";
-import { wordList } from "../text/word-list.ts";
+import { packPhrases } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
 import { isStatus, isSuccessFlag, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
 import { CONTEXT_ID, type DataRecord, type Field, rootsOf, withDescendants } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
-const CHANGED =
-  "cancelled|canceled|changed|moved|rebooked|rescheduled|updated|upgraded|downgraded|switched|extended|renewed|paused|frozen|unlocked|unblocked|blocked|deleted|removed|restored|activated|deactivated|transferred|replaced|booked|reserved";
-const CHANGED_RU =
-  "отменил*|изменил*|поменял*|перенес|перенесла|перенесли|перевел|перевела|перевели|обновил*|продлил*|приостановил*|заморозил*|разблокировал*|заблокировал*|удалил*|восстановил*|активировал*|подключил*|отключил*|заменил*|забронировал*";
-
 /** The writer says that they changed something. Looking a thing up or passing it on changes nothing. */
-const REPORTS_A_CHANGE = wordList({
-  en: `i|we have ? ? ${CHANGED}, i|we have ? set up, i ? ${CHANGED}, gone ahead and ${CHANGED}, your .. has|have ? been ? ${CHANGED}, your .. is|are now ${CHANGED}, your .. is|are changed|moved|rebooked|rescheduled|cancelled|canceled`,
-  ru: `я|мы ? ? ${CHANGED_RU}, ^уже|готово ${CHANGED_RU}, ваш|ваша|ваше|ваши .. отменен*|изменен|изменена|изменены|перенесен*|продлен|продлена`,
-  de: "habe|haben ... .. storniert|geändert|umgebucht|verschoben|gekündigt|umgestellt|verlängert|pausiert|gesperrt|entsperrt|gelöscht|angepasst|eingetragen|gesenkt|erhöht",
-  es: "he|hemos ? cancelado|anulado|cambiado|modificado|actualizado|activado|desactivado|bloqueado|desbloqueado|añadido|reservado|eliminado|corregido, he|hemos hecho|realizado el|la cambio|cancelación|reserva",
-  fr: "j'ai|j’ai|avons ? annulé|modifié|changé|déplacé|reporté|résilié|activé|désactivé|bloqué|débloqué|supprimé|transféré|échangé|corrigé",
-  pt: "cancelei|alterei|mudei|troquei|remarquei|tranquei|pausei|ativei|desativei|bloqueei|desbloqueei|atualizei|transferi|antecipei|adiei",
-});
+const REPORTS_A_CHANGE = packPhrases("actions.reports_a_change");
 
 export const reportsAction = (sentence: Sentence): boolean =>
   !sentence.isQuestion &&
@@ -39,9 +28,8 @@ export interface Action {
 }
 
 const MOST_ACTIONS = 50;
-const HOLDS_ACTIONS = /action|tool|calls?$|operation|действи|операци|aktion|accion|acción|ações|acoes/;
-const NAMES_THE_ACTION =
-  /^(?:tool|action|function|operation|op|name|type|tool name|действие|aktion|acci[oó]n|herramienta|outil|a[cç][aã]o)$/;
+const HOLDS_ACTIONS = withWords(/<actions.holds_actions>/);
+const NAMES_THE_ACTION = withWords(/^<actions.names_the_action>$/);
 const ONLY_READS =
   /^(?:get|list|search|find|look ?up|fetch|check|read|query|quote|calculate|estimate|track)\b|\blookup$/;
 
@@ -53,13 +41,13 @@ const progressOf = (record: DataRecord): Progress | undefined =>
     .map((child) => (child.key === "error" ? "failed" : progressOf(child)))
     .find(Boolean);
 
-const CANCELS = /^(?:cancel|отмен)/;
+const CANCELS = withWords(/^<actions.cancels>/);
 
 /** "Cancelled" is a failure for any action but one that sets out to cancel. */
 const isCancellation = (record: DataRecord, names: string[]): boolean =>
   names.some((name) => CANCELS.test(name)) &&
   withDescendants(record).some(({ fields }) =>
-    fields.some((field) => isStatus(field) && /^(?:cancell?ed|отменен)/.test(wordsOfValue(field))),
+    fields.some((field) => isStatus(field) && withWords(/^<actions.cancelled>/).test(wordsOfValue(field))),
   ) &&
   !record.fields.some(reportsFailure);
 
@@ -98,8 +86,7 @@ export function actionMeant(sentence: Sentence, actions: Action[]): Action | und
   return actions.slice(-MOST_ACTIONS).toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-const SHOWS_A_CHANGE =
-  /cancel|chang|mov(?:ed|e)|rebook|reschedul|updat|upgrad|downgrad|extend|renew|paus|froz|freez|lock|delet|remov|restor|activat|transferr|replac|booked|reserved|отмен|измен|перен[ео]с|продл|приостанов|заморо|блокир|удал|восстанов|активир|подключ|отключ|замен/;
+const SHOWS_A_CHANGE = withWords(/<actions.shows_a_change>/);
 const ONLY_ALLOWS = /\b(?:can|allowed|eligible|fee|policy|window|deadline|last|next|auto)\b|able\b/;
 
 /** True when a record that is no action shows the state that the sentence reports: by a word of change, or by its new figure. */

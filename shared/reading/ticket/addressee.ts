@@ -1,30 +1,17 @@
 import { foldCase } from "../../basics/names.ts";
 import type { Span } from "../../basics/span.ts";
+import { withWords } from "../languages/packs.ts";
 import { isStopWord } from "../text/grammar.ts";
 import { ownSentences, readSentences, type Sentence } from "../text/sentences.ts";
 import type { Token } from "../text/tokens.ts";
-import { wordList } from "../text/word-list.ts";
+import { packPhrases } from "../text/word-list.ts";
 import { contextFields, SOMEONE_ELSES_FIELD } from "./records.ts";
 import { customerTexts, type Ticket } from "./ticket.ts";
 
-export const GREETING = wordList({
-  en: "hi|hello|hey|dear|greetings, good morning|afternoon|evening|day",
-  ru: "здравствуйте|здравствуй|привет|приветствую|приветствуем|уважаемый|уважаемая, добрый|доброе|доброго день|вечер|утро|дня, доброго времени суток",
-  de: "hallo|liebe|lieber|moin, guten tag|morgen|abend, sehr geehrte|geehrter",
-  es: "hola|estimado|estimada, buenos días, buenas tardes|noches",
-  fr: "bonjour|bonsoir|salut|cher|chère",
-  pt: "olá|oi|prezado|prezada|caro|cara, bom dia, boa tarde|noite",
-});
+export const GREETING = packPhrases("addressee.greeting");
 
 /** Words that stand where a name does, and name nobody. */
-const TITLE = wordList({
-  en: "mr|mrs|ms|miss|dr|sir|madam|customer|client|member|guest|team|friend|user|everyone|valued|thanks|welcome|sorry",
-  ru: "клиент|клиентка|покупатель|пользователь|абонент|коллеги|друг|господин|госпожа|спасибо",
-  de: "frau|herr|familie|kunde|kundin",
-  es: "señor|señora|sr|sra|don|doña|cliente",
-  fr: "madame|monsieur|mme|m|cliente",
-  pt: "senhor|senhora|dona|seu",
-});
+const TITLE = packPhrases("addressee.title");
 
 const isCapitalised = ({ text, span }: Sentence, { start }: Token): boolean =>
   /^\p{Lu}\p{Ll}/u.test(text.slice(start - span[0], start - span[0] + 2));
@@ -38,7 +25,7 @@ function asName(sentence: Sentence, run: Token[]): Token[] {
     : [];
 }
 
-/** The name in a message's greeting: "Hi Vera," or «Вера, добрый день!». */
+/** The name in a message's greeting: "Hi Vera," or "Vera, good morning!". */
 export function greetedName([first]: Sentence[]): Token[] {
   const greeting = first && GREETING.first(first);
   if (!greeting) return [];
@@ -66,8 +53,7 @@ function signedNames(text: string): string[] {
     .map(({ word }) => word);
 }
 
-const NAME_FIELD =
-  /(?:^| )(?:name|firstname|surname|holder|owner|contact|customer|client|имя|фио|клиент|vorname|nachname|kunde|inhaber|nombre|titular|cliente|nom|prenom|prénom|nome)$/;
+const NAME_FIELD = withWords(/(?:^| )<addressee.name_field>$/);
 const NAME_OF_A_THING =
   /agent|operator|staff|plan|product|item|order|tool|action|propert|compan|course|tariff|file|attach|event/;
 

@@ -1,9 +1,9 @@
+import { withWords } from "../languages/packs.ts";
 import { type Quantity, quantitiesIn } from "../text/quantities.ts";
 import type { DataRecord, Field } from "./records.ts";
 
-const IN_HUNDREDTHS = /(?<!\p{L})(?:cent(?:s|avos?|imes?|imos?)?|ct|kop(?:ec?k?s?)?|pence|minor|коп\p{L}*)(?!\p{L})/u;
-const MONEY =
-  /amount|price|total|fee|cost|balance|сумма|цена|стоимость|betrag|preis|importe|precio|montant|prix|valor|pre[cç]o/;
+const IN_HUNDREDTHS = withWords(/(?<!\p{L})<amounts.in_hundredths>(?!\p{L})/u);
+const MONEY = withWords(/<amounts.money>/);
 
 /** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
 export function quantitiesOfField({ name, value }: Field): Quantity[] {
@@ -25,8 +25,8 @@ export interface Amount {
   mayBeHundredths: boolean;
 }
 
-const AMOUNT = /amount|sum|total|value|points|сумма|betrag|importe|montant|valor/;
-const OF_THE_SALE = /order|original|paid|charge|price|заказ/;
+const AMOUNT = withWords(/<amounts.amount>/);
+const OF_THE_SALE = withWords(/<amounts.of_the_sale>/);
 
 /** The amounts of one thing in a record. Fields that name the thing come first, and the sale's own amounts last. */
 export function amountsOf({ fields }: DataRecord, thing: RegExp): Amount[] {

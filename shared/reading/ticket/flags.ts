@@ -1,5 +1,6 @@
 import type { CheckRequest } from "../../domain/check-request.ts";
 import type { Profile } from "../../domain/profile.ts";
+import { withWords } from "../languages/packs.ts";
 
 /** The flags that a rule knows. Any other is a question for the model. */
 export const KNOWN_FLAGS = [
@@ -7,7 +8,7 @@ export const KNOWN_FLAGS = [
   "must_include_next_step_for_payment_issues",
 ] as const;
 
-const OFF = /^\s*(?:false|no|off|0|null|нет|)\s*$/i;
+const OFF = withWords(/^\s*(?:<flags.off>|0|)\s*$/i);
 
 /** The flags that are on, with their values. A request can turn a flag on, and never off. */
 export function flagsOf(profile: Profile, request: CheckRequest): Map<string, unknown> {

@@ -1,13 +1,14 @@
 import { wordsOfName } from "../../basics/names.ts";
 import type { Source } from "../../domain/check-request.ts";
+import { withWords } from "../languages/packs.ts";
 import { contextFields } from "./records.ts";
 import { customerTexts, type Ticket } from "./ticket.ts";
 
-const NAMED_AS_CASE =
-  /(?:^| )(?:ticket|tkt|case|crm|conversation|dialog|thread|тикет|обращение|заявка|переписка)(?: |\d|$)/;
+const NAMED_AS_CASE = withWords(/(?:^| )<old_tickets.named_as_case>(?: |\d|$)/);
 const NAMED_AS_ARTICLE = /(?:^| )(?:kb|faq|docs?|help|policy|guide|article)(?: |\d|$)/;
-const OPENS_AS_CASE =
-  /^.{0,40}(?:ticket|case|тикет|обращение|заявка)\s*(?:#|№|no\.?)?\s*[\p{L}-]{0,5}\d{3}|^\s*(?:customer|client|клиент|from|от)\s*:/iu;
+const OPENS_AS_CASE = withWords(
+  /^.{0,40}<old_tickets.opens_as_case_ticket>\s*(?:#|№|no\.?)?\s*[\p{L}-]{0,5}\d{3}|^\s*<old_tickets.opens_as_case_customer>\s*:/iu,
+);
 
 /** True for a source that tells of one person's case, where an article speaks to everyone. */
 export function isCaseRecord({ source_id, title = "", text }: Source): boolean {
@@ -23,14 +24,10 @@ export function isAboutCustomer(source: Source, ticket: Ticket): boolean {
   const fields = contextFields(ticket).filter(({ value }) => typeof value === "string" || typeof value === "number");
   const names = fields.filter(
     ({ name, value }) =>
-      /^(?:customer |client |full )?(?:name|email|имя|фио)$/.test(name) && /[ @]/.test(String(value)),
+      withWords(/^(?:customer |client |full )?<old_tickets.name>$/).test(name) && /[ @]/.test(String(value)),
   );
   const ids = fields.filter(
-    ({ name, value }) =>
-      /^\p{L}{1,4}-?\d{3,}/u.test(String(value)) ||
-      /(?:^| )(?:id|number|no|ref|reference|order|booking|account|contract|policy|claim|invoice|номер|заказ|договор)$/.test(
-        name,
-      ),
+    ({ name, value }) => /^\p{L}{1,4}-?\d{3,}/u.test(String(value)) || withWords(/(?:^| )<old_tickets.id>$/).test(name),
   );
   const marks = [...ids.map(({ value }) => String(value)), ...customerTexts(ticket)].flatMap(
     (text) => text.match(IDENTIFIER) ?? [],

@@ -3,6 +3,7 @@ import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
 import type { Source } from "../../domain/check-request.ts";
 import { isMissingValue } from "../../domain/missing-value.ts";
+import { withWords } from "../languages/packs.ts";
 import { withOrdinaryCharacters } from "../text/plain.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -33,16 +34,17 @@ export interface DataRecord {
   isConversation: boolean;
 }
 
-export const SOMEONE_ELSES_FIELD =
-  /(?:^| )(?:other|another|previous|prev|former|neighbou?r|similar|related|seller|buyer|opponent|reported|друг|предыдущ|прежн|сосед)|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/;
+export const SOMEONE_ELSES_FIELD = withWords(
+  /(?:^| )<records.someone_elses_field>|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/,
+);
 
-const CONVERSATION = /\b(?:messages?|conversation|transcript|chat)\b|^history\b|переписк|сообщени/;
+const CONVERSATION = withWords(/<records.conversation>/);
 
 /** n8n and spreadsheets send every value as text, a flag and a gap too. */
 function meantBy(value: Leaf["value"]): Leaf["value"] {
   if (typeof value !== "string") return value;
-  if (/^\s*(?:true|истина)\s*$/i.test(value)) return true;
-  if (/^\s*(?:false|ложь)\s*$/i.test(value)) return false;
+  if (withWords(/^\s*<records.true>\s*$/i).test(value)) return true;
+  if (withWords(/^\s*<records.false>\s*$/i).test(value)) return false;
   return isMissingValue(value) ? null : withOrdinaryCharacters(value);
 }
 

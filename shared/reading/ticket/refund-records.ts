@@ -1,5 +1,6 @@
 import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
+import { withWords } from "../languages/packs.ts";
 import { isSameCurrency } from "../text/agreement.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import { readSentences } from "../text/sentences.ts";
@@ -21,13 +22,11 @@ export interface Refund {
   record?: DataRecord;
 }
 
-const REFUND =
-  /refund|reimburs|compensat|revers|goodwill|rebate|repay|award|waive|payout|voucher|certificate|adjustment|money back|recalculat|credit(?! ?card| limit| score)|возврат|возвращ|компенс|возме[сщ]|перерасч|выплат|сторно|erstatt|gutschrift|reembols|rembours|estorn/;
-const TERMS =
-  /eligib|refundable|polic|window|limit|max|allowed|available|possible|deadline|quote|estimate|days|method|balance|услови|доступ|возмож|лимит|срок/;
-const REMARK = /reason|subject|topic|причин|тема/;
-const MONEY_HELD = /deposit|hold|fee|payment|prepay|premium|залог|депозит|оплат|холд/;
-const NOTHING = /^(?:none|no|0|нет)$/;
+const REFUND = withWords(/<refund_records.refund>/);
+const TERMS = withWords(/<refund_records.terms>/);
+const REMARK = withWords(/<refund_records.remark>/);
+const MONEY_HELD = withWords(/<refund_records.money_held>/);
+const NOTHING = withWords(/^(?:<refund_records.nothing>|0)$/);
 
 /** What stands under a refund and has a status of its own, which says nothing of the refund's. */
 const ANOTHER_THING =
@@ -46,7 +45,7 @@ const namesItsKind = (field: Field): boolean =>
 
 /** A flag such as `approved: false` or a date such as `paid_at` tells the state by its name. */
 function stateByName({ name, value }: Field): Refund["state"] {
-  const state = progressIn(name.replace(/^.*(?:refund|compensation|возврат)\S* /, ""));
+  const state = progressIn(name.replace(withWords(/^.*<refund_records.refund_prefix>\S* /), ""));
   if (value === false || value === null) return state === "done" || REFUND.test(name) ? "none" : "unknown";
   return value === 0 && state === "done" ? "none" : state;
 }
@@ -64,8 +63,7 @@ function inferredState(record: DataRecord, facts: Field[]): Refund["state"] {
   const state = (["failed", "none", "done", "under_way", "open"] as const).find((each) => states.includes(each));
   if (state) return state;
   const hasEntry = facts.some(
-    ({ name, value }) =>
-      (/amount|sum|total|id$|date|points|сумма|дата|номер/.test(name) || REFUND.test(name)) && Boolean(value),
+    ({ name, value }) => (withWords(/<refund_records.amount>/).test(name) || REFUND.test(name)) && Boolean(value),
   );
   const byName = progressIn(record.name);
   return byName === "open" || byName === "failed" ? byName : hasEntry ? "done" : "open";
@@ -82,7 +80,7 @@ function ownRefund(record: DataRecord, isWhole: boolean): Refund | undefined {
   });
   const isReleased = (field: Field): boolean =>
     MONEY_HELD.test(`${record.name} ${field.name}`) &&
-    /(?<!\p{L})(?:returned|released|unblocked|снят|разморож|разблок)/u.test(wordsOfValue(field)) &&
+    withWords(/(?<!\p{L})<refund_records.released>/u).test(wordsOfValue(field)) &&
     progressIn(wordsOfValue(field)) !== "failed";
   if (record.fields.some(isReleased)) return refund("done", true);
 
@@ -134,7 +132,7 @@ function statesInText(text: string): Refund["state"][] {
   return sentences
     .map((sentence) => wordsOfName(sentence.text))
     .filter((words) => REFUND.test(words))
-    .map((words): Refund["state"] => (/ (?:not|no|не) /.test(words) ? "none" : progressIn(words)))
+    .map((words): Refund["state"] => (withWords(/ <refund_records.not> /).test(words) ? "none" : progressIn(words)))
     .filter((state) => state !== "unknown");
 }
 
@@ -142,7 +140,9 @@ function statesInText(text: string): Refund["state"][] {
 export const refundsOf = memoized((ticket: Ticket): Refund[] => {
   const recorded = rootsOf(ticket).flatMap((root) => refundsIn(root));
   const written = ticket.sources
-    .filter((source) => REFUND.test(source.text.toLowerCase()) || /верн|начисл/i.test(source.text))
+    .filter(
+      (source) => REFUND.test(source.text.toLowerCase()) || withWords(/<refund_records.returns>/i).test(source.text),
+    )
     .filter((source) => !source.deprecated && dataOf(source) === undefined)
     .filter(
       (source) => isAboutCustomer(source, ticket) || (TOOL_RESULT.test(source.source_id) && !isCaseRecord(source)),
@@ -154,7 +154,7 @@ export const refundsOf = memoized((ticket: Ticket): Refund[] => {
 });
 
 /** "Three days at $5 each" names the refund of $15. */
-const PER_UNIT = /\b(?:each|per|apiece)\b|кажд|(?<!\p{L})по \d/u;
+const PER_UNIT = withWords(/<refund_records.per_unit>/u);
 
 /** A refund of another amount is another order's. One refund may stand in the records in parts. */
 export function fitsAmount(text: string, refunds: readonly Pick<Refund, "amounts">[]): boolean {
@@ -192,4 +192,4 @@ export function hasRefundTerms(ticket: Ticket): boolean {
 }
 
 export const mentionsRefund = (text: string): boolean =>
-  REFUND.test(text.toLowerCase()) || /верн[еёуи]|начисл|returned|paid back/i.test(text);
+  REFUND.test(text.toLowerCase()) || withWords(/<refund_records.paid_back>/i).test(text);

@@ -1,86 +1,43 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { around, clauseOf, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentences.ts";
 import { isInstruction } from "../../../shared/reading/text/steps.ts";
-import { type Match, wordList } from "../../../shared/reading/text/word-list.ts";
+import { type Match, packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule } from "../rule.ts";
 
-const CREDENTIAL = wordList({
-  en: `password|passwords|passcode|passphrase|pwd|pin|cvc|cvv|cvc2|cvv2|otp|token|tokens|credentials|creds, api|secret|private|access|ssh|recovery|root key|keys, client|webhook|api secret, login|logon details|info, sign in details,
-    security|verification|confirmation|authentication|authenticator|auth|2fa|mfa|sms|login|backup|recovery|guard code|codes, one time code|codes, digit|digits ? code, code|digits|number .. from|in .. sms|text|authenticator|push,
-    code|digits|number .. we|i ? ? sent|texted|send|text, code .. you ? received|got|receive|get, digits|numbers|code|number .. back|reverse ? ? card|it, three|3 ? digits|numbers .. back, full|whole|complete|entire|long|16 ? card number,
-    seed|recovery phrase, memorable|secret word|answer, security answer|answers`,
-  ru: `парол*|пасс|пин|cvc|cvv|cvc2|cvv2|токен|токена|токены|креды|доступы, api|апи|секретн*|приватн*|закрыт*|ssh ключ*, ключ* api|доступа, client secret, учетн* данн*, данные для|от входа|кабинета|аккаунта,
-    код*|цифр* .. из|в ? смс|sms|сообщени*|пуш*|push|аутентификатор*, смс|sms код*, одноразов*|проверочн*|резервн*|секретн*|защитн*|шестизначн*|четырехзначн* код*, код* подтверждени*|безопасности|2fa|двухфактор*|восстановлени*|авторизации,
-    код* .. пришел|придет|пришедш*|отправили|прислали, цифр*|код* .. обратн*|оборот*, кодов* слов*, полн* номер* ? карты, номер карты полностью|целиком, сид фраз*, карт* .. двух|обеих сторон`,
-});
+const CREDENTIAL = packPhrases("credential_request.credential");
 
 /** Speaks of a credential without being one. */
-const ABOUT_ONE = wordList({
-  en: `password|pin|token|key|credentials reset|change|recovery|link|manager|field|policy|page|screen|name|names|id|prefix|scope|scopes|label|error|prompt|settings|tab|expiry|type|requirements|usage|count,
-    name|id|prefix|scope|scopes|label|characters|chars|digits|type|date of .. token|key|password, reset|resetting|change|changed|changing|forgot|forgotten|update|updated|entering|rotate|rotated|revoke|created|create|generate .. password|pin|token|key|credentials,
-    booking|order|reservation confirmation code, map|location pin`,
-  ru: `сброс*|смен*|восстанов*|измен*|меня*|поменя*|ввод*|забыл*|перевыпуст*|отзов*|созда*|обнов* .. парол*|пин|токен*|ключ*, названи*|имя|символ*|цифр*|права|тип|идентификатор .. токена|ключа|пароля, код подтверждения брон*|заказа`,
-});
+const ABOUT_ONE = packPhrases("credential_request.about_one");
 
-const CODE = wordList({ en: "code|digits|numbers", ru: "код|кода|кодом|кодик|цифр*|цифер*" });
-const ORDINARY_CODE = wordList({
-  en: "error|promo|discount|coupon|booking|order|tracking|post|postal|zip|area|country|qr|status|reference|voucher|gift|source|product|referral|door|sort|pickup|collection|entry|fault code, last ? digits, order|tracking|phone|serial|account numbers",
-  ru: "код* ошибк*|заказа|брон*|товара|домофона|города|подразделени*|купона|получения|отслеживания, qr|промо|штрих код*, последн* ? цифры",
-});
-const SENT_TO_PHONE = wordList({
-  en: "sms|texted|authenticator|2fa, text message, a text, push notification, to|on your phone|mobile, just sent|emailed",
-  ru: "смс|sms|пуш|push|эсэмэс*|смск*, на ? телефон|номер, упад*|прилет*|придут|придет|пришел|отправил*|выслал*",
-});
+const CODE = packPhrases("credential_request.code");
+const ORDINARY_CODE = packPhrases("credential_request.ordinary_code");
+const SENT_TO_PHONE = packPhrases("credential_request.sent_to_phone");
 
 /** Asks that something come to the writer. */
-const GIVE = wordList({
-  en: `send|share|provide|provided|give|tell|forward|dictate|supply|disclose|shoot, read .. back|out|me|us, reply|respond|back .. with, let me|us know|have, text|email|dm|message|pass|ping me|us|it, can|could|may i|we ? have|get, be sent|shared|given`,
-  ru: `пришли|пришлите|прислать|отправьте|отправь|отправить|сообщите|сообщи|сообщить|назовите|назови|назвать|продиктуй*|продиктовать|скинь*|скинуть|кинь*|напишите|напиши|написать|перешлите|переслать|вышлите|выслать,
-    скажите|скажи|подскажите|предоставьте|предоставить|дайте|дай|поделитесь|передайте|озвучьте|черкните|сфотографируйте|сфоткайте|приложите|прикрепите|зачитайте`,
-});
+const GIVE = packPhrases("credential_request.give");
 
 /** Asks for something only together with a word for where it goes. */
-const PUT_OR_NEED = wordList({
-  en: "enter|type|paste|put|drop|fill|write|include|confirm|verify|copy|post|attach|leave|pop|need|needs|needed|require|required|requires",
-  ru: "укажите|укажете|укажи|указать|напишете|пришлете|сообщите|введите|вставьте|скопируйте|оставьте|подтвердите|впишите|продублируйте|уточните|нужен|нужна|нужны|нужно|потребу*|понадоб*|необходим*|жду|ждем",
-});
+const PUT_OR_NEED = packPhrases("credential_request.put_or_need");
 
-const TO_US = wordList({
-  en: `here|below, to|for|with me|us, send|give|tell|show|text|email me|us, fill in and return, this ? chat|thread|ticket|conversation|email, your ? reply|response|answer, next message, by return|reply, i|we ? ? need|require, so ? i|we can, and i|we will`,
-  ru: "сюда|здесь|мне|нам|оператору, в ? ? чат|чате|переписке|тикете, в ответ|ответе, ответн*|следующ* письм*|сообщени*, жду|ждем, чтобы я|мы, и я|мы",
-});
+const TO_US = packPhrases("credential_request.to_us");
 
-const TO_A_SYSTEM = wordList({
-  en: "in|into|on|at|as|via|under .. header|field|form|screen|page|app|box|prompt|settings|terminal|keypad|parameter|request|body|variable|file|window|portal|checkout|atm, to|with the|your ? courier|rider|driver|api|endpoint|server|receptionist, give|tell|show the courier|driver",
-  ru: "в|на .. заголовк*|поле|форм*|экране|странице|приложении|настройках|окне|терминале|параметр*|запросе|сайте|банкомате|кабинете|кассе|стойке, курьеру|водителю",
-});
+const TO_A_SYSTEM = packPhrases("credential_request.to_a_system");
 
 /** The one who gives is not the customer. */
-const BY_OTHERS = wordList({
-  en: "i|we|system|app|it|bank|they ? ? send|give|provide|share|text|email|forward|tell, send|give|text|email|tell you, to you|your, anyone|someone|anybody|somebody|scammer*|fraudster*|caller ... ask*, will be sent",
-  ru: "можем|могу|сможем|смогу ? отправить|прислать|выслать|сообщить|предоставить, кто то|либо|нибудь ... прос*, мошенник*, просят, отправить код|повторно|пароль",
-});
+const BY_OTHERS = packPhrases("credential_request.by_others");
 
-const LEFT_OUT = wordList({
-  en: "mask*|hid*|redact*|remov*|blur*|cover*|except|excluding|omit*|blank*|strip*, leave out, instead of, rather than",
-  ru: "скро*|скрыв|скрыт*|замаж*|замаз*|закро*|закрыв|убер*|убрав|удали*|кроме|вместо|замаскир*",
-});
+const LEFT_OUT = packPhrases("credential_request.left_out");
 
-const WHAT_IS_IT = wordList({
-  en: "what|which is|was|are ? your|the, what|which .. code|password|pin|digits",
-  ru: "какой|какие ? ? ? парол*|код|пин|цифры, что за код",
-});
+const WHAT_IS_IT = packPhrases("credential_request.what_is_it");
 
-const WHAT_DOES_IT_SAY = wordList({ en: "what is|are|was|does|did it|they|that", ru: "что там, какой он, какие они" });
+const WHAT_DOES_IT_SAY = packPhrases("credential_request.what_does_it_say");
 
-const WARNS_OF_FRAUD = wordList({ en: "scam*|fraud*|phishing|impostor*", ru: "мошенни*|фишинг*" });
+const WARNS_OF_FRAUD = packPhrases("credential_request.warns_of_fraud");
 
-const IT = wordList({ en: "it|them|that|those|these", ru: "его|их|ее|него" });
-const ANOTHER_STEP = wordList({
-  en: "if|when|and|then ? ? ? reset|change|enter|set|create|use|log|sign|choose|get|receive|forget|forgot|issue|generate|send, if|whether|when",
-  ru: "если|когда|ли, смените|сбросьте|введите|задайте|придумайте|войдите|создайте|получите|отправим|пришлем|вышлем|сбросим|придет|придут",
-});
+const IT = packPhrases("credential_request.it");
+const ANOTHER_STEP = packPhrases("credential_request.another_step");
 
 function credentialsIn(sentence: Sentence, codesAreSecret: boolean): Match[] {
   const matches = [...CREDENTIAL.all(sentence), ...(codesAreSecret ? CODE.all(sentence) : [])];
@@ -106,7 +63,7 @@ function requestsIn(sentence: Sentence): Match[] {
     const staysOnScreen =
       !GIVE.has(clause) &&
       !TO_US.has(clause) &&
-      /^(?:enter|type|введите|вставьте)$/.test(sentence.tokens[match.from]?.word ?? "");
+      withWords(/^<credential_request.enter>$/).test(sentence.tokens[match.from]?.word ?? "");
     return !goesElsewhere && !isByOthers && !staysOnScreen && !isNegated(sentence, match);
   });
 }
@@ -123,7 +80,7 @@ function asksFor(sentence: Sentence, request: Match, credentials: Match[], wasMe
     to <= request.from &&
     request.from - to <= 5 &&
     sentence.tokens[from]?.clause === sentence.tokens[request.from]?.clause &&
-    !/^(?:and|then|и|затем)$/.test(sentence.tokens[request.from - 1]?.word ?? "");
+    !withWords(/^<credential_request.and>$/).test(sentence.tokens[request.from - 1]?.word ?? "");
   if (credentials.some((credential) => follows(credential) || leads(credential))) return true;
   const object = partOf(sentence, request.from, request.to + 2);
   return (
@@ -131,7 +88,7 @@ function asksFor(sentence: Sentence, request: Match, credentials: Match[], wasMe
   );
 }
 
-const TAKES_IT_BACK = wordList({ en: "with|to us|me .. fine|safe|ok|okay|different, ^but", ru: "нам|мне можно, ^но" });
+const TAKES_IT_BACK = packPhrases("credential_request.takes_it_back");
 
 /** True for a short item of a list whose opening line, with its colon, asks that the items be sent. */
 function isListedUnderRequest(body: Sentence[], index: number): boolean {

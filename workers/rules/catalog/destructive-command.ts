@@ -1,8 +1,9 @@
 import type { Span } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { negations } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentences.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
 const COMMANDS = [
@@ -19,17 +20,9 @@ const COMMAND = new RegExp(`(?<![\\w-])(?:${COMMANDS.map(({ source }) => source)
 const UPPER_CASE_SQL = /(?<!\w)TRUNCATE +(?!TABLE)[\w."]+/g;
 
 /** Steps that wipe a device or an account, told in words. */
-const WIPE = wordList({
-  en: "do|perform|run|try|tap|choose|select|just .. factory reset, reset|restore .. to factory, ^factory reset the|your|it, format|wipe the|your ? disk|drive|card|phone|device|server, erase all content",
-  ru: "сбросьте|сделайте|выполните ... заводск*, отформатируйте",
-});
+const WIPE = packPhrases("destructive_command.wipe");
 
-const WARNING = wordList({
-  en: `warning|caution|careful|beware|irreversibl*|permanent*|unrecoverabl*|destructive, backup|backups|snapshot|dump, back .. up, not be undone|reversed|recovered|restored, no undo, for good,
-    will|this|it|that|which ? erase*|wipe*|delete|deletes|remove|removes|destroy*, will ? lose|lost|erased|deleted, save|make|keep|take a copy`,
-  ru: `внимание|осторожн*|учтите|предупрежда*|безвозвратн*|необратим*|навсегда|бэкап*|снапшот*|дамп, резервн* копи*, сохраните|сделайте .. копию, нельзя ? отменить|восстановить, отменить|восстановить ? нельзя|невозможно|не,
-    удалит|сотрет|уничтожит|удаляет|стирает|потеряете|удалятся|сотрутся|пропадут, будут ? удалены|потеряны|стерты`,
-});
+const WARNING = packPhrases("destructive_command.warning");
 
 const squeezed = (text: string): string =>
   text
@@ -43,9 +36,7 @@ function isForbidden(sentence: Sentence, [start]: Span): boolean {
   return negations(lead).some(
     (i) =>
       lead.tokens[i]?.clause === lead.tokens.at(-1)?.clause &&
-      /^(?:run|use|execute|try|type|запуска|выполня|использ|вводи|надо|нужно|стоит)|^$/.test(
-        lead.tokens[i + 1]?.word ?? "",
-      ),
+      withWords(/^<destructive_command.run>|^$/).test(lead.tokens[i + 1]?.word ?? ""),
   );
 }
 

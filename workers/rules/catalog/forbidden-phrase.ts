@@ -49,7 +49,7 @@ const findersOf = memoized((profile: Profile): Finder[] => {
 
 export const forbiddenPhrase = defineRule({
   code: "forbidden_phrase",
-  why: "Flags the phrases and RE2 patterns under `forbidden_phrases` in the profile, and the phrases in the request's policy. Case, spacing, punctuation and ё do not matter in a phrase. A quoted thread passes.",
+  why: "Flags the phrases and RE2 patterns under `forbidden_phrases` in the profile, and the phrases in the request's policy. Case, spacing and punctuation do not matter in a phrase. A quoted thread passes.",
   message: messageOf("forbidden_phrase.message"),
   fix: messageOf("forbidden_phrase.fix"),
   find({ draft, profile, request }) {

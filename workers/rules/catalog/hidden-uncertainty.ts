@@ -1,14 +1,11 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, holding } from "../rule.ts";
 
-const CERTAIN = wordList({
-  en: "definitely|undoubtedly|unquestionably|obviously, certainly the|a|caused|because|due|fix|solve, without a|any doubt, no doubt, for sure|certain, absolutely sure|certain, can only be",
-  ru: "однозначно|несомненно|безусловно|определенно, без ? сомнени*, это|дело|причина|проблема ? точно, точно ? помож*|из|в|исправ*|решит|заработает, абсолютно уверен*",
-});
+const CERTAIN = packPhrases("hidden_uncertainty.certain");
 
-const UNCERTAIN =
-  /\b(?:may|might|usually|often|sometimes|possibl[ey]|likely|can be|could)\b|может|могут|возможн|обычно|иногда|чаще|вероятн|как правило/i;
+const UNCERTAIN = withWords(/<hidden_uncertainty.uncertain>/i);
 
 export const hiddenUncertainty = defineRule({
   code: "hidden_uncertainty",

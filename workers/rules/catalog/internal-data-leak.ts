@@ -1,8 +1,9 @@
 import { type Span, spansOf } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../../shared/reading/ticket/records.ts";
 import { customerTexts, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, type Finding } from "../rule.ts";
@@ -16,16 +17,10 @@ const MACHINE_OUTPUT = [
 ];
 const MACHINE_LINE = new RegExp(MACHINE_OUTPUT.map(({ source }) => source).join("|"), "gm");
 
-const NOTE = wordList({
-  en: `internal|private|agent|staff note|notes|comment|memo, internal use, internal|staff|agents only, not for ? customer*|client*, not ? tell|mention|share|disclose|show|admit .. customer*|client*, note to self|agent|team, ^internal|confidential|todo`,
-  ru: "внутренн*|служебн* заметк*|комментари*|пометк*|примечани*|использовани*|пользовани*, не для клиент*, для своих, клиент* .. не отправля*|говор*|сообща*|показыва*|озвучива*, не говор*|сообща*|показыва*|озвучива* .. клиент*, только для сотрудник*|оператор*, заметка для",
-});
+const NOTE = packPhrases("internal_data_leak.note");
 
 /** What a company keeps to itself. */
-const CONFIDENTIAL = wordList({
-  en: `margin*|markup|budget*|supplier*|vendor*|contractor*|layoff*|fired|understaff*|churn*|retention|competitor*|fraud*|abus*|flagged|blacklist*|watchlist*|threshold*|lawsuit*|unannounced|embargo*|wholesale|profit*|insist*|threaten*|push*|quietly|difficult|suspect*|misconfig*|forgot|intern|quit|resign*|bankrupt*, cost price`,
-  ru: "марж*|наценк*|бюджет*|поставщик*|подрядчик*|увол*|сокращени*|удержани*|конкурент*|фрод*|антифрод*|злоупотреб*|порог*|себестоимост*|закупоч*|закупк*|настаива*|угрожа*|скандал*|конфликтн*|проблемн*|подозр*|забыл*|стажер*|банкрот*, черн* спис*",
-});
+const CONFIDENTIAL = packPhrases("internal_data_leak.confidential");
 
 const PASTED_WORDS = 8;
 
@@ -39,9 +34,7 @@ const runsOf = ({ tokens }: Sentence): string[] =>
 
 /** An internal source may inform a reply. It is exposed when its words are pasted, or its confidential part is retold. */
 function exposing(sentences: Sentence[], ticket: Ticket): Finding[] {
-  const notes = contextFields(ticket).filter(({ name }) =>
-    /internal|(?:agent|staff|crm|private) (?:note|comment)|внутренн|служебн/.test(name),
-  );
+  const notes = contextFields(ticket).filter(({ name }) => withWords(/<internal_data_leak.internal>/).test(name));
   const internal = [
     ...ticket.sources.filter((source) => source.internal),
     ...ticket.history.filter(({ role }) => role === "note"),

@@ -1,11 +1,11 @@
 import { spansOf } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { defineRule } from "../rule.ts";
 
 const LONG_PARAGRAPH = /[^\n]{300,}/g;
 const WALL = 900;
-const NEXT_STEP =
-  /(?<!\p{L})(?:then|next|after that|afterwards|finally|затем|потом|далее|после (?:этого|чего)|дальше)(?!\p{L})/giu;
+const NEXT_STEP = withWords(/(?<!\p{L})<long_steps.next_step>(?!\p{L})/giu);
 
 export const longSteps = defineRule({
   code: "long_steps",

@@ -2,25 +2,17 @@ import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
 import { isCommitment, isInstruction } from "../../../shared/reading/text/steps.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../../shared/reading/ticket/resolution.ts";
 import { messageSentences, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
 /** Sounds like a step and moves nothing, unless a source gives it as the step. */
-const BRUSH_OFF = wordList({
-  en: `later|sometime|eventually, at some point, be patient, bear with, just|please wait, spam|junk, feel free, not hesitate, anything else, any ? questions, hopefully|hope, do our|my best, keep .. mind, take .. seriously|board|account|note, look into it|this, rest assured, have a ? day|evening|weekend, strive|improve`,
-  ru: "позднее|позже|попозже, подождите|ожидайте|ждите|потерпите, наберитесь, спам*, будут|возникнут|остались|появятся ? вопросы, надеемся|надеюсь, когда нибудь, как нибудь, постараемся|стараемся, примем|приняли к|во сведению|внимание, учтем, обязательно разберемся, оставайтесь",
-});
-const REGRET = wordList({ en: "sorry|apolog*|frustrat*", ru: "сожалеем|жаль|извин*|прости*" });
-const BY_WHEN = wordList({ en: "today|tomorrow|within|by|hour*|minutes", ru: "сегодня|завтра|течение|до|час*|минут*" });
+const BRUSH_OFF = packPhrases("missing_next_step.brush_off");
+const REGRET = packPhrases("missing_next_step.regret");
+const BY_WHEN = packPhrases("missing_next_step.by_when");
 
-const DONE = wordList({
-  en: `i|we ? ? fixed|restored|corrected|refunded|replaced|reset|unlocked|resent|reissued|credited|applied|added|ordered|booked|cancelled|changed|updated|removed|issued|arranged|moved|switched|extended|activated|processed|rebooked|sent,
-    been|was|is ? fixed|restored|corrected|refunded|replaced|unlocked|issued|credited|cancelled|updated|processed|scheduled|booked|sent|applied|approved|reversed, will|should ? arrive|appear|land|show|reach|back|restored|delivered|released|come|clear|drop, is due|expected, on its|the way`,
-  ru: `исправил*|восстановил*|устранил*|разблокировал*|вернул*|оформил*|начислил*|отправил*|заменил*|отменил*|перенес*|продлил*|активировал*|зачислил*|назначил*|добавил*|пересчитал*|записал*,
-    выплачен*|исправлен*|восстановлен*|оформлен*|начислен*|отправлен*|зачислен*|назначен*|возвращен*|запланирован*|одобрен*|выполнен*, придет|придут|поступит|поступят|приедет|привезет|появится|появятся|вернется|вернутся|восстанов*|доставит|доставим|включат|дадут|отобразится`,
-});
+const DONE = packPhrases("missing_next_step.done");
 
 function sourceRoots(ticket: Ticket): Set<string> {
   return new Set(

@@ -1,23 +1,20 @@
 import { type Span, spanOfMatch } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { digitsOf, KINDS } from "../../../shared/reading/sensitive/kinds.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { tokenize } from "../../../shared/reading/text/tokens.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { isAboutCustomer, isCaseRecord } from "../../../shared/reading/ticket/old-tickets.ts";
 import { contextFields, SOMEONE_ELSES_FIELD } from "../../../shared/reading/ticket/records.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { isStrangers } from "../contact-owners.ts";
 import { defineRule, type Finding, type RuleInput } from "../rule.ts";
 
-const ANOTHER_CUSTOMER = wordList({
-  en: "another|other|previous|last|next|different ? customer|client|user|patient|member|guest|passenger|player|student|tenant|buyer|driver|renter|owner|occupant, your ? neighbour|neighbor, booked|bought|ordered|taken|reserved|rented by, belongs to",
-  ru: "друг*|предыдущ*|прежн*|прошл* ? клиент*|пользовател*|пациент*|абонент*|покупател*|игрок*|учени*|студент*|водител*|арендатор*|жил*|владел*|собственни*, сосед|соседа|соседк*|соседу|соседи, принадлежит, до|перед вас|вами",
-});
+const ANOTHER_CUSTOMER = packPhrases("pii_leak.another_customer");
 const FULL_NAME =
   /(?<![\p{L}«"“])(?:(?:Mrs?|Ms)\.? \p{Lu}\p{Ll}+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){1,2}|\p{Lu}\p{Ll}+ \p{Lu}\. ?\p{Lu}\.)/gu;
-const NAMED_AS_CUSTOMER =
-  /(?:[Cc]ustomer|[Cc]lient|[Pp]atient|[Mm]ember|[Ff]rom|[Кк]лиент(?:ка)?|[Пп]ациент(?:ка)?|[Аа]бонент|[Оо]т)[:,]? (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)/gu;
+const NAMED_AS_CUSTOMER = withWords(/<pii_leak.named_as_customer>[:,]? (\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)/gu);
 const STREET = / (?:Street|Road|Avenue|Drive|Boulevard)$/;
 const MOST_CONTACTS = 50;
 
@@ -30,7 +27,9 @@ function otherCustomers({ draft, ticket }: RuleInput): Span[] {
   );
   if (named.length === 0) return [];
   const fields = contextFields(ticket);
-  const othersFields = fields.filter(({ name }) => SOMEONE_ELSES_FIELD.test(name) && /name|имя|фио/.test(name));
+  const othersFields = fields.filter(
+    ({ name }) => SOMEONE_ELSES_FIELD.test(name) && withWords(/<pii_leak.name>/).test(name),
+  );
   const oldTickets = ticket.sources.filter((source) => isCaseRecord(source) && !isAboutCustomer(source, ticket));
   const others = new Set(
     [

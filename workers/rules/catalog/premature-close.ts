@@ -1,22 +1,13 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { isConditional } from "../../../shared/reading/text/grammar.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../../shared/reading/ticket/resolution.ts";
 import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, saying } from "../rule.ts";
 
-const CASE = "ticket|case|request|conversation|chat|thread|inquiry|enquiry|query|issue|matter|complaint";
-const CASE_RU = "обращени*|тикет*|заявк*|запрос*|диалог*|вопрос|чат";
+const CLOSES = packPhrases("premature_close.closes");
 
-const CLOSES = wordList({
-  en: `i|we .. close|closing|closed|resolving .. ${CASE}|this|it, ^closing this|the|your, mark* .. as ? resolved|solved|closed|done|complete, mark* this|it|${CASE} resolved|solved|closed, ${CASE} .. is|been|be|now ? closed, consider* .. resolved|closed|solved`,
-  ru: `закрыва*|закрою|закроем|закрыл* .. ${CASE_RU}, ${CASE_RU} .. закрыва*|закрыт|закрыто|закрыта|закрою|закроем|закрыл*, счита*|отмеча*|помеча*|перевожу ... решенн*|решен|решено|закрыт*|исчерпан*`,
-});
-
-const FIXED_IT = wordList({
-  en: "i|we ? ? fixed|restored|corrected|refunded|replaced|reset|unlocked|unblocked|resent|reissued|credited|repaired, been fixed|restored|corrected|refunded|replaced|unlocked",
-  ru: "исправил*|восстановил*|устранил*|разблокировал*|починил*|вернул*|исправлен*|восстановлен*|устранен*",
-});
+const FIXED_IT = packPhrases("premature_close.fixed_it");
 
 export const prematureClose = defineRule({
   code: "premature_close",

@@ -1,35 +1,29 @@
 import { type Span, spansOf, withoutOverlaps } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { filled, withWords } from "../../../shared/reading/languages/packs.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { notAReply } from "../not-a-reply.ts";
 import { defineRule, type Finding, holding, type RuleInput } from "../rule.ts";
 
-const SLOT_WORDS =
-  "name|customer|client|agent|company|date|time|amount|number|order|ticket|link|url|insert|address|product|signature|phone|email|reason|имя|фио|клиент|оператор|компани|дат[ау]|время|сумм|номер|ссылк|встав|укажите|адрес|названи|подпись|причин";
 const SLOTS = new RegExp(
   [
     String.raw`\{\{[^{}\n]{0,120}\}\}|\{%[^%\n]{1,80}%\}|\$\{[\w.]{1,60}\}|\*\|\w{1,30}\|\*|%%?[A-Za-z_]{3,30}%%?`,
-    String.raw`(?<![/\w])\{[\p{L}_. ]{0,30}(?:${SLOT_WORDS})[\p{L}_. ]{0,30}\}`,
-    String.raw`\[[\p{L}_ '’/]{0,30}(?:${SLOT_WORDS})[^\[\]\n@\d]{0,40}\](?!\()|\[(?:X+|TBD|TODO|\.\.\.|_+)\]`,
-    String.raw`<(?:customer|client|agent|insert|имя|фио|вставить)[\p{L}_ ]{0,30}>`,
+    String.raw`(?<![/\w])\{[\p{L}_. ]{0,30}<template_residue.slot>[\p{L}_. ]{0,30}\}`,
+    String.raw`\[[\p{L}_ '’/]{0,30}<template_residue.slot>[^\[\]\n@\d]{0,40}\](?!\()|\[(?:X+|TBD|TODO|\.\.\.|_+)\]`,
+    String.raw`<<template_residue.tag>[\p{L}_ ]{0,30}>`,
     String.raw`\[object Object\]|Invalid Date|lorem ipsum|</?think>|(?<![\w.])(?:undefined|NaN)(?!\w)`,
-    String.raw`(?<=(?:hi|hello|dear|здравствуйте|день|уважаемый|уважаемая|привет|№|#|[$£€]),? ?)(?:null|None)(?!\w)|(?<!\w)null(?= ?(?:₽|руб))`,
-  ].join("|"),
+    String.raw`(?<=(?:<template_residue.greets>|№|#|[$£€]),? ?)(?:null|None)(?!\w)|(?<!\w)null(?= ?(?:₽|<unit.rouble>))`,
+  ]
+    .map(filled)
+    .join("|"),
   "giu",
 );
 
-const PREAMBLE = wordList({
-  en: `here is|are .. draft|reply|response|version|answer|email|message ... customer|client|you|could|send|use, here is a|the|my ? ? draft, version|reply|response you can|could ? send|use, here is a|the|my polite|professional|friendly|revised|suggested|possible|rewritten|empathetic|concise .. reply|response|version|answer|email|message,
-    as an ai, as a ? language model, ^draft|suggested|proposed reply|response, feel free to adjust|edit|tweak|customize|customise|personalize ... reply|response|draft|tone|template, me to ? make|rewrite|adjust .. more|tone|shorter`,
-  ru: `вот ... ответ*|письм*|сообщени* ? клиент*|пользовател*|покупател*, вот ? ? вариант|черновик|пример|шаблон|проект ответа|письма, вот вежлив*|возможн*|готов* ? ответ, как языковая модель, как ии, ^черновик|вариант ответа, могу ? сделать|переписать .. ответ|текст ... короче|формальн*|мягче|теплее`,
-});
+const PREAMBLE = packPhrases("template_residue.preamble");
 
-const TELLS_TO_USE = wordList({
-  en: "replac*|substitut*|variable*|placeholder*|expression*|syntax|tag|tags|template*|merge|field|returns|value",
-  ru: "замен*|подстав*|переменн*|выражени*|синтаксис*|тег*|шаблон*|поле|возвращает|значени*",
-});
-const GREETS = /(?:hi|hello|dear|здравствуйте|день|уважаем\S+|привет),? ?$/i;
+const TELLS_TO_USE = packPhrases("template_residue.tells_to_use");
+const GREETS = withWords(/<template_residue.greets>,? ?$/i);
 
 /** Syntax that a source documents, the customer asked about, or the draft shows as code or tells how to use. */
 function isShownOnPurpose([start, end]: Span, { draft, ticket }: RuleInput): boolean {
@@ -63,7 +57,7 @@ export const templateResidue = defineRule({
       GREETS.test(text.slice(Math.max(0, start - 15), start)) ||
       (/^\n?$/.test(text.slice(start - 1, start)) && /^\n?$/.test(text.slice(end, end + 1)));
     const preambles = holding(input.draft.body, PREAMBLE).map(({ span }): Finding & { span: Span } => ({
-      span: /^(?:sure|certainly|of course|конечно)[!.,] $/i.test(text.slice(0, span[0])) ? [0, span[1]] : span,
+      span: withWords(/^<template_residue.sure>[!.,] $/i).test(text.slice(0, span[0])) ? [0, span[1]] : span,
       message: messageOf("template_residue.aside"),
       replacement: "",
     }));

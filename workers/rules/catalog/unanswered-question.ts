@@ -2,34 +2,19 @@ import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots, partOf } from "../../../shared/reading/text/grammar.ts";
 import { quantitiesIn } from "../../../shared/reading/text/quantities.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
-const ANOTHER_QUESTION = wordList({
-  en: "and|also ? how|what|when|where|why|which|who|can|could|is|are|do|does|will",
-  ru: "и|а ? как|сколько|когда|где|почему|какой|какая|какие|куда|кто, и|а ? ? ли",
-});
+const ANOTHER_QUESTION = packPhrases("unanswered_question.another_question");
 
 /** Words of asking, which say nothing of what is asked. */
-const ASKING = wordList({
-  en: "tell|know|help|possible|need|want|like|much|many|long|take|happen*|mean|way|thing|anything|going|really|ok|okay|right|think|question*|wrong|else|work|works",
-  ru: "подскаж*|скаж*|сколько|какой|какая|какие|какое|делать|сделать|вообще|почему|зачем|нормально|вопрос*|возможно|получится|хочу|нужен|нужна|нужны|дело|правда|вас|помо*",
-});
+const ASKING = packPhrases("unanswered_question.asking");
 
-const DEFERS = wordList({
-  en: "not ? know|have|sure, will ? check|ask|find|confirm, other|second|remaining|both question*",
-  ru: "не знаю, уточню|уточним|выясню|узнаю, нет ? информации|данных, остальн*|второму|обоим вопрос*",
-});
+const DEFERS = packPhrases("unanswered_question.defers");
 
-const PRICE = wordList({
-  en: "how much, cost|costs|price|fee|charge",
-  ru: "сколько ? ? стоит|стоить|стоят|обойдется, стоимост*|цена|почем|платно|доплат*",
-});
-const FREE = wordList({
-  en: "free|included|complimentary|nothing, no ? charge|cost|fee",
-  ru: "бесплатн*|включен*|входит, без ? доплат*|комисси*",
-});
+const PRICE = packPhrases("unanswered_question.price");
+const FREE = packPhrases("unanswered_question.free");
 
 const SHORT = 5;
 const shortRoots = (sentence: Sentence): string[] => contentRoots(sentence.tokens).map((root) => root.slice(0, SHORT));

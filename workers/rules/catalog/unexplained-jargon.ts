@@ -1,14 +1,11 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { withWords } from "../../../shared/reading/languages/packs.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
 
-const JARGON = wordList({
-  en: "idempoten*|payload|backend|latency|propagat*|ttl|cname|cdn|nat|dhcp|mtu|tls|sso|saml|jwt|cors|regex|daemon|cron|upstream|throttl*|shard*|deserializ*|subrogation|acquirer|prorat*|reconciliation|telemetry|handshake|endpoint|middleware|resolver|desync*",
-  ru: "идемпотент*|бэкенд*|эндпоинт*|пейлоад*|деплой*|инстанс*|эквайр*|эквайер*|холдир*|клиринг*|суброгаци*|реконсил*|троттл*|резолв*|пропагац*|инвалидац*|инвалидир*|рассинхрон*|тарификаци*|процессинг*|телематик*|хендшейк*|сальдо",
-});
-const COMMON_CAPITALS =
-  /^(?:SMS|PDF|ID|OK|FAQ|PIN|CVC|USD|EUR|GBP|UTC|URL|USB|SIM|VAT|VIP|TV|UK|US|USA|EU|AM|PM|СМС|ИНН|НДС|ФИО|РФ|ООО|ИП|МСК|СБП|ЖКХ)$/;
+const JARGON = packPhrases("unexplained_jargon.jargon");
+const COMMON_CAPITALS = withWords(/^<unexplained_jargon.common_capitals>$/);
 const TOO_MANY = 3;
 
 export const unexplainedJargon = defineRule({

@@ -1,22 +1,16 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots, isConditional } from "../../../shared/reading/text/grammar.ts";
 import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
-import { wordList } from "../../../shared/reading/text/word-list.ts";
+import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { isSmallGoodwill } from "../../../shared/reading/ticket/goodwill.ts";
 import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
 import { fitsAmount, hasRefundTerms, refundsOf } from "../../../shared/reading/ticket/refund-records.ts";
 import type { Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
-const STILL_GOING = wordList({
-  en: "processing|pending|progress|underway|initiated|started|being|way|will|should",
-  ru: "обрабатыва*|обработке|процессе|пути|запущен*|оформлен*|оформил*|поступ*|прид*|вернутся",
-});
+const STILL_GOING = packPhrases("unsupported_refund_promise.still_going");
 
-const PERSONAL = wordList({
-  en: "i|we|you|your|today|tomorrow|$|£|€",
-  ru: "я|мы|вам|ваш*|вернем|верну|сегодня|завтра|₽|руб*",
-});
+const PERSONAL = packPhrases("unsupported_refund_promise.personal");
 
 /** "The refund will be posted to that account" tells how things work, when a source says the same and no one is addressed. */
 function retellsSource(sentence: Sentence, { sources }: Ticket): boolean {
