@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { termIn } from "../../shared/messages/catalog.ts";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { folderWith, runCommand } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";
@@ -99,7 +100,13 @@ test("the report stands alone, shows each miss as text, and holds no secret", as
   };
   await evaluate(["--report", report], { cases: [...CASES, leak] });
   const html = readFileSync(report, "utf8");
-  for (const part of ["<svg", "allowed", REFUND_PROMISE.draft_reply.slice(0, 19), "&lt;script>alert(1)", "secret_leak"])
+  for (const part of [
+    "<svg",
+    "allowed",
+    REFUND_PROMISE.draft_reply.slice(0, 19),
+    "&lt;script>alert(1)",
+    termIn("en")("secret_leak"),
+  ])
     expect(html).toContain(part);
   expect(html).not.toMatch(/<script|<img|<link|https?:\/\/(?!www\.w3\.org)/);
   expect(html).not.toContain(key);

@@ -1,8 +1,8 @@
 import type { Meter } from "../../shared/domain/ports/meter.ts";
 import type { Loaded } from "../../shared/domain/stage-outputs.ts";
-import { languageNamed, languageOf } from "../../shared/reading/text/language.ts";
+import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
-import { messageSentences, ticketOf } from "../../shared/reading/ticket/ticket.ts";
+import { customerLanguageOf, ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
 import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
 import type { SearchKnowledge } from "./knowledge-base.ts";
@@ -48,7 +48,7 @@ export const context: Stage<"context", ContextPorts> = async (
     customer_language:
       request.language && !/^auto$/i.test(request.language)
         ? languageNamed(request.language)
-        : languageOf(messageSentences(ticket)),
+        : customerLanguageOf(ticket),
     risk: classifyRisk(ticket, draft.body, request.actions ?? [], config.profile(request.profile)),
     loaded,
     used_endpoints: results.length > 0,

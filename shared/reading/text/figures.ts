@@ -11,7 +11,7 @@ function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, sentence:
   if (isGuess) return false;
   if (unit !== "") return true;
   // English "ten" is a Spanish verb.
-  if (isSpelled && languageOf([sentence]) === "other") return false;
+  if (isSpelled && languageOf([sentence], 3) === "other") return false;
   return (
     !(isSpelled && value <= 4) &&
     !(

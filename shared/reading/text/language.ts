@@ -1,45 +1,61 @@
+import { eld } from "eld/extrasmall";
 import type { TextLanguage } from "../../domain/text.ts";
+import { PACKS, type Pack } from "../languages/packs.ts";
 import type { Sentence } from "./sentences.ts";
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+const JUDGED = PACKS.filter(({ covers }) => covers.includes("rules"));
+const STOP_WORDS = new Map(JUDGED.map((pack) => [pack, new Set(pack.words["grammar.stop_words"])]));
+const MOST_WORDS = 200;
 
-const ENGLISH =
-  words(`the and is are was were be been to of it that this you your we our my i for with on at not have has had will can
-  do does did how what when where why which please thanks thank yes hi hello from if or they there would could should sorry`);
-const NOT_ENGLISH = words(`der das und ist nicht sie ich wir ihr ihre ihren bitte ein eine mit für wird haben danke zu
-  el los las que por para con una es su sus está usted gracias hola puede del
-  le les des est vous votre nous pas une pour avec merci bonjour dans je et
-  il che di non sono grazie della não você obrigado seu sua uma het een niet je uw voor van
-  ve bir için bu nie się jest na yang dan anda untuk tidak och att är`);
-const NOT_RUSSIAN = words("що це ласка дякую або ще съм това който се са");
+const isLatin = (word: string): boolean => /^\p{Script=Latin}+$/u.test(word);
 
-/** The language of most of the words. Latin words in a Russian text are product names, so Russian needs only a third. */
-export function languageOf(sentences: readonly Sentence[]): TextLanguage {
-  const count = { latin: 0, cyrillic: 0, otherScript: 0, english: 0, notEnglish: 0, notRussian: 0 };
+/** The words that tell a text's language. Among words of another script, Latin ones are mostly names of products. */
+function tellingWords(sentences: readonly Sentence[]): string[] {
+  const words: string[] = [];
   for (const { tokens, region } of sentences) {
-    if (region === "code") continue;
-    for (const { word } of tokens) {
-      if (/^[a-zß-ɏ]+$/.test(word)) {
-        count.latin++;
-        if (ENGLISH.has(word)) count.english++;
-        else if (NOT_ENGLISH.has(word) || /[ß-ɏ]/.test(word)) count.notEnglish++;
-      } else if (/^[Ѐ-ӿ]+$/.test(word)) {
-        count.cyrillic++;
-        if (NOT_RUSSIAN.has(word) || /[^а-я]/.test(word)) count.notRussian++;
-      } else if (/^\p{L}+$/u.test(word)) count.otherScript += Math.ceil(word.length / 4);
-    }
+    if (words.length >= MOST_WORDS) break;
+    if (region !== "code")
+      words.push(...tokens.slice(0, MOST_WORDS).flatMap(({ word }) => (/^\p{L}+$/u.test(word) ? [word] : [])));
   }
-  const { latin, cyrillic, otherScript, english, notEnglish, notRussian } = count;
-  if (otherScript > (latin + cyrillic) / 2) return "other";
-  if (cyrillic > 0 && (cyrillic * 2 >= latin || cyrillic > english * 2))
-    return notRussian * 10 > cyrillic ? "other" : "ru";
-  if (notEnglish > english && latin > 2) return "other";
-  if (english > 0) return "en";
-  return latin >= 12 ? "other" : "unknown";
+  const [latin, others] = [words.filter(isLatin), words.filter((word) => !isLatin(word))];
+  const grammar = latin.filter((word) => JUDGED.some((pack) => STOP_WORDS.get(pack)?.has(word)));
+  // A script with no spaces makes one token of many words.
+  const size = others.reduce((sum, word) => sum + Math.ceil(word.length / 8), 0);
+  return size > 0 && (size * 2 >= latin.length || (size > grammar.length * 2 && size * 8 > latin.length))
+    ? others
+    : latin;
 }
 
-/** A caller's name for a language: "ru", "ru-RU", "Russian", "русский". */
-export function languageNamed(name: string): TextLanguage {
-  if (/^(?:ru(?![a-z])|rus|рус)/i.test(name)) return "ru";
-  return /^(?:en(?![a-z])|eng|англ)/i.test(name) ? "en" : "other";
+/** How far a pack's language may lie behind the detector's best guess. The guess is poor on a few words. */
+function allowance(pack: Pack, words: string[]): number {
+  const share = (test: (word: string) => boolean): number => words.filter(test).length / words.length;
+  if (share((word) => [...word].some((letter) => !pack.letters.test(letter))) > 0.2) return 0;
+  const grammar = share((word) => word.length > 1 && STOP_WORDS.get(pack)?.has(word) === true);
+  return (words.length < 8 ? 0.1 : 0.04) + (grammar >= 0.3 ? 0.1 : 0);
 }
+
+/** The language of most of the words. It is `unknown` when they are fewer than `fewest` and of no language with rules. */
+export function languageOf(sentences: readonly Sentence[], fewest = 1): TextLanguage {
+  const words = tellingWords(sentences);
+  const scores = eld.detect(words.join(" ")).getScores();
+  const best = Math.max(0, ...Object.values(scores));
+  const [judged] = JUDGED.filter((pack) => (scores[pack.code] ?? -1) >= best - allowance(pack, words)).sort(
+    (a, b) => (scores[b.code] ?? 0) - (scores[a.code] ?? 0),
+  );
+  if (judged) return judged.code;
+  const isEnough = isLatin(words[0] ?? "a") ? words.length >= fewest && words.join("").length > 3 : true;
+  return isEnough ? "other" : "unknown";
+}
+
+const SURE_FROM_WORDS = 8;
+
+/** The code of any language, with a pack or without, when the text is long enough to be sure of it. */
+export function sureLanguageOf(sentences: readonly Sentence[]): string | undefined {
+  const words = tellingWords(sentences);
+  const guess = eld.detect(words.join(" "));
+  return words.length >= SURE_FROM_WORDS && guess.isReliable() ? guess.language : undefined;
+}
+
+/** A caller's name for a language, such as "ru", "ru-RU" or "Russian". */
+export const languageNamed = (name: string): TextLanguage =>
+  JUDGED.find(({ names }) => names.test(name))?.code ?? "other";

@@ -2,6 +2,8 @@ import type { JsonObject } from "../../basics/json.ts";
 import type { CheckRequest, Source, Turn } from "../../domain/check-request.ts";
 import { isMissingValue } from "../../domain/missing-value.ts";
 import type { Loaded } from "../../domain/stage-outputs.ts";
+import type { TextLanguage } from "../../domain/text.ts";
+import { languageOf } from "../text/language.ts";
 import { ownSentences, readSentences, type Sentence } from "../text/sentences.ts";
 
 /** What a draft answers and rests on: the request, filled in with what the context loader found. */
@@ -27,6 +29,9 @@ export function ticketOf(request: CheckRequest, loaded: Loaded = {}): Ticket {
 }
 
 export const messageSentences = (ticket: Ticket): Sentence[] => ownSentences(readSentences(ticket.message));
+
+/** A few words in Latin letters may be names or codes, so they do not show a language that has no rules. */
+export const customerLanguageOf = (ticket: Ticket): TextLanguage => languageOf(messageSentences(ticket), 6);
 
 /** Everything that the customer wrote, the latest message first. */
 export const customerTexts = ({ message, history }: Ticket): string[] => [
