@@ -81,7 +81,7 @@ export async function startFleet(
   }
 
   try {
-    const pipeline = notingErrors(wirePipeline(config, store.modelCounters, metrics), failures);
+    const pipeline = notingErrors(wirePipeline(config, store.modelCounters, metrics, {}, roles), failures);
     const ports = { ...store, config, metrics, logger };
     const runner = createQueuedRunner({ ...ports, pipeline, queues });
     const courier = roles.includes("delivery")

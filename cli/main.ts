@@ -126,8 +126,9 @@ program
 program
   .command("erase <ticket_id>")
   .description("delete all that is stored for a ticket")
+  .option("--profile <name>", "the profile whose ticket_space the id belongs to")
   .addHelpText("after", example("draftgate erase sup_20817"))
-  .action(async (ticket_id) => (await import("./commands/erase.ts")).erase(ticket_id));
+  .action(async (ticket_id, { profile }) => (await import("./commands/erase.ts")).erase(ticket_id, profile));
 
 const deliveries = program
   .command("deliveries")

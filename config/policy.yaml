@@ -15,7 +15,9 @@ flags:
   do_not_promise_refund_without_check: true
   must_include_next_step_for_payment_issues: true
 
-severities: {} # for example: { long_steps: off, wrong_language: high }
+# For example: { long_steps: off, wrong_language: high }. To quiet contacts and still block a card number, write
+# { pii_leak: { below_critical: medium } }.
+severities: {}
 
 allow:
   contacts: [] # the company's phones and addresses; "@example.com" allows a whole domain

@@ -29,8 +29,8 @@ export function gateOn(config: Config, extensions: Extensions, listeners: Partia
   return {
     async check(request) {
       const check = inProcess(pipeline.acceptCheck(request));
-      const { router } = await runInline(pipeline.stages, check, meter);
-      const { verdict, stored } = pipeline.conclude(check, router);
+      const { router } = await runInline(pipeline.stagesUnder(config), check, meter);
+      const { verdict, stored } = pipeline.conclude(check, router, config);
       return { verdict: underControls(verdict, NO_CONTROLS), stored };
     },
     validate: async (request) => pipeline.validate(inProcess(pipeline.acceptValidation(request)), localCount()),

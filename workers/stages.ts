@@ -1,10 +1,13 @@
 import { connectModel } from "../shared/adapters/models/connect.ts";
 import type { RecordedReplies } from "../shared/adapters/models/recorded-replies.ts";
+import { memoized } from "../shared/basics/memoized.ts";
+import { once } from "../shared/basics/once.ts";
 import type { Issue } from "../shared/domain/issue.ts";
 import type { Counters } from "../shared/domain/ports/counters.ts";
 import type { Meter } from "../shared/domain/ports/meter.ts";
 import type { Run } from "../shared/domain/submission.ts";
-import { VALIDATOR } from "../shared/domain/topology.ts";
+import type { Role } from "../shared/domain/topology.ts";
+import { ROLES, VALIDATOR } from "../shared/domain/topology.ts";
 import { ValidationResult } from "../shared/domain/validation.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { draftOf } from "../shared/reading/ticket/draft.ts";
@@ -39,16 +42,46 @@ export interface Extensions {
   recordings?: RecordedReplies;
 }
 
-/** Builds every port and hands each stage its own. A bad setting throws here, before any work. */
-export function wirePipeline(config: Config, counters: Counters, meter: Meter, extensions: Extensions = {}): Pipeline {
-  const model = connectModel(config, counters, meter, extensions.recordings);
-  const localModel = createLocalModel(config);
-  const catalog = [...CATALOG, ...(extensions.rules ?? [])];
-  const loaders = { loadEndpoints: createEndpointLoader(config), searchKnowledge: createKnowledgeBase(config) };
-  const rubric = rubricOf(config.prompts.judge);
-  const contracts = loadContracts(config.folder, extensions.contracts);
+/** The ports that cost something to build, and the roles that use each. The gateway checks a reviewer's edit itself. */
+const USED_BY = {
+  model: ["gateway", "scorer", "validator"],
+  localModel: ["grounding"],
+  loaders: ["gateway", "context"],
+  contracts: ["gateway", "validator", "sweeper"],
+} satisfies Record<string, Role[]>;
 
-  async function recheckRevision(revision: string, input: StageInput<"scorer">, run: Run): Promise<Issue[]> {
+/** Builds the ports of these roles, and hands each stage its own. A bad setting throws here, before any work. */
+export function wirePipeline(
+  config: Config,
+  counters: Counters,
+  meter: Meter,
+  extensions: Extensions = {},
+  roles: readonly Role[] = ROLES,
+): Pipeline {
+  const ports = {
+    model: once(() => connectModel(config, counters, meter, extensions.recordings)),
+    localModel: once(() => createLocalModel(config)),
+    loaders: once(() => ({
+      loadEndpoints: createEndpointLoader(config),
+      searchKnowledge: createKnowledgeBase(config),
+    })),
+    contracts: once(() => loadContracts(config.folder, extensions.contracts)),
+  };
+  for (const [name, users] of Object.entries(USED_BY))
+    if (users.some((role) => roles.includes(role))) ports[name as keyof typeof ports]();
+  const catalog = [...CATALOG, ...(extensions.rules ?? [])];
+
+  const groundBuiltin =
+    (config: Config): Stages["grounding"] =>
+    (input, run) =>
+      grounding(input, { ...run, config, localModel: undefined });
+
+  async function recheckRevision(
+    revision: string,
+    input: StageInput<"scorer">,
+    run: Run,
+    config: Config,
+  ): Promise<Issue[]> {
     const { plain, language } = draftOf(revision);
     const revised = {
       check: { ...input.check, request: { ...input.check.request, draft_reply: revision } },
@@ -57,39 +90,46 @@ export function wirePipeline(config: Config, counters: Counters, meter: Meter, e
         : input.context,
     };
     const ruled = await rules(revised, { ...run, config, catalog });
-    const grounded = await groundBuiltin({ ...revised, rules: { ok: true, value: ruled } }, run);
+    const grounded = await groundBuiltin(config)({ ...revised, rules: { ok: true, value: ruled } }, run);
     return [...ruled.issues, ...grounded.issues];
   }
 
-  const giveUpValidation: Pipeline["giveUpValidation"] = (validation, reason) =>
-    failedResult(validation, reason, contracts.find(validation.request.contract)[0]);
-
-  const stages: Stages = {
-    context: (input, run) => context(input, { ...run, config, meter, ...loaders }),
-    rules: (input, run) => rules(input, { ...run, config, catalog }),
-    grounding: (input, run) => grounding(input, { ...run, config, localModel }),
-    scorer: (input, run) =>
-      scorer(input, { ...run, config, model, rubric, recheck: (revision) => recheckRevision(revision, input, run) }),
-    aggregator: (input, run) => aggregator(input, { ...run, config }),
-    router: (input, run) => router(input, { ...run, config }),
-  };
-  const conclude: Pipeline["conclude"] = (check, routed) =>
+  const stagesUnder = memoized((config: Config): Stages => {
+    const rubric = rubricOf(config.prompts.judge);
+    return {
+      context: (input, run) => context(input, { ...run, config, meter, ...ports.loaders() }),
+      rules: (input, run) => rules(input, { ...run, config, catalog }),
+      grounding: (input, run) => grounding(input, { ...run, config, localModel: ports.localModel() }),
+      scorer: (input, run) =>
+        scorer(input, {
+          ...run,
+          config,
+          model: ports.model(),
+          rubric,
+          recheck: (revision) => recheckRevision(revision, input, run, config),
+        }),
+      aggregator: (input, run) => aggregator(input, { ...run, config }),
+      router: (input, run) => router(input, { ...run, config }),
+    };
+  });
+  const conclude: Pipeline["conclude"] = (check, routed, config) =>
     routed?.ok ? routed.value : lastResort(check, routed?.reason ?? "deadline", config);
-  const groundBuiltin: Stages["grounding"] = (input, run) =>
-    grounding(input, { ...run, config, localModel: undefined });
+  const giveUpValidation: Pipeline["giveUpValidation"] = (validation, reason) =>
+    failedResult(validation, reason, ports.contracts().find(validation.request.contract)[0]);
 
   return {
-    stages,
+    stagesUnder,
     conclude,
     async recheck(input) {
       const check = throughJson(acceptCheck(input, config));
-      return conclude(check, (await runInline({ ...stages, grounding: groundBuiltin }, check, meter)).router);
+      const stages = { ...stagesUnder(config), grounding: groundBuiltin(config) };
+      return conclude(check, (await runInline(stages, check, meter)).router, config);
     },
     acceptCheck: (input) => acceptCheck(input, config),
-    acceptValidation: (input) => acceptValidation(input, { config, contracts }),
+    acceptValidation: (input) => acceptValidation(input, { config, contracts: ports.contracts() }),
     async validate(validation, countRequest) {
       const work = (run: Run): Promise<ValidationResult> =>
-        validate(validation, { ...run, config, contracts, model, meter });
+        validate(validation, { ...run, config, contracts: ports.contracts(), model: ports.model(), meter });
       const outcome = await execute(
         {
           name: "validator",

@@ -15,7 +15,7 @@ export interface CheckOptions extends BatchOptions {
 }
 
 /** The issues that only say that nothing bears a statement out. */
-const WITHOUT_FACTS = { severities: { unsupported_claim: "off", missing_status_check: "off" } };
+const WITHOUT_FACTS = { severities: { unsupported_claim: { below_critical: "off" }, missing_status_check: "off" } };
 
 const COLUMNS = "place case_id ticket_id author decision score issue_codes issues customer_message draft_reply".split(
   " ",

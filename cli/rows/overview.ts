@@ -21,6 +21,10 @@ const HINTS: [applies: (verdict: Verdict) => boolean, hint: string][] = [
     (verdict) => has(verdict, "unsupported_claim") && verdict.audit.sources.length === 0,
     "With facts and no source to check them by: COUNT. Give a column retrieved_sources, or set context.knowledge_base. To judge all but the facts, add --skip-facts.",
   ],
+  [
+    ({ issues }) => issues.some(({ code, severity }) => code === "pii_leak" && severity === "high"),
+    "With a contact that is not known: COUNT. List your own under allow.contacts. To quiet the rest and still block card numbers, set severities: { pii_leak: { below_critical: medium } }.",
+  ],
   [({ audit }) => audit.fallback_reason !== null, "With no answer from the model: COUNT. `draftgate doctor` says why."],
 ];
 

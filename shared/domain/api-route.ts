@@ -10,7 +10,7 @@ export type Access = "anyone" | "caller" | "operator" | "reviewer" | "lead";
 export interface Call<A extends Access, Input> {
   /** The path's parameters. */
   params: { id: string; index?: string };
-  /** The body, or for a GET the query. */
+  /** The body, or for a GET and a DELETE the query. */
   input: Input;
   user: A extends "reviewer" | "lead" ? User : User | undefined;
   /** Throws for a profile that the caller's key may not use. */
@@ -38,3 +38,5 @@ export interface ApiRoute<
 export const apiRoute = <A extends Access, Input extends z.ZodObject, Answer extends z.ZodType>(
   route: ApiRoute<A, Input, Answer>,
 ): ApiRoute => route as unknown as ApiRoute;
+
+export const takesQuery = (method: ApiRoute["method"]): boolean => method === "GET" || method === "DELETE";

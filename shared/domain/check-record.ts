@@ -20,6 +20,8 @@ export interface CheckRecord {
   review: Review | undefined;
   approved_text: string | undefined;
   isSuperseded: boolean;
+  /** Another draft of its ticket has an open escalation. */
+  isTicketHeld: boolean;
   /** Feedback said that it should not be sent. */
   isWithdrawn: boolean;
   controls: Controls;

@@ -102,3 +102,8 @@ export const Cleared = Issue.extend({
   is_grave: z.boolean().describe("True when only the model's word stands against a costly mistake."),
 });
 export type Cleared = z.infer<typeof Cleared>;
+
+/** True for a code of which some findings block a draft. */
+export const mayBeCritical = (code: string): boolean =>
+  ["destructive_command", "unsupported_claim"].includes(code) ||
+  (isIssueCode(code) && ISSUE_CODES[code][1] === "critical");

@@ -15,3 +15,15 @@ export interface Policy {
   profileOrDefault(name?: string): Profile;
   subscriptions: Subscription[];
 }
+
+/** A ticket's id names one ticket only within a space. */
+export interface TicketRef {
+  id: string;
+  space?: string;
+}
+
+/** Throws an InputError for a profile that the policy does not have. */
+export const ticketIn = (policy: Policy, id: string, profile?: string): TicketRef => ({
+  id,
+  space: policy.profile(profile).ticket_space,
+});

@@ -47,6 +47,8 @@ export const RubricQuestion = z.strictObject({
   fix: TextSetting.optional(),
 });
 
+const Grade = z.enum([...Severity.options, "off"]);
+
 /** What a profile can set. The top level of policy.yaml is the profile named `default`. */
 export const ProfileSettings = z.strictObject({
   language: z.enum(["auto", ...READER_LANGUAGES]).default("auto"),
@@ -90,7 +92,16 @@ export const ProfileSettings = z.strictObject({
     })
     .prefault({}),
   flags: z.record(IdentifierSetting, z.boolean()).default({}),
-  severities: z.record(IdentifierSetting, z.enum([...Severity.options, "off"])).default({}),
+  severities: z
+    .record(
+      IdentifierSetting,
+      z.union(
+        [Grade, z.strictObject({ below_critical: Grade })],
+        "must be low, medium, high, critical or off, or { below_critical: one of those }.",
+      ),
+    )
+    .default({}),
+  ticket_space: TextSetting.optional(),
   allow: z.strictObject({ contacts: TextsSetting, values: TextsSetting, links: TextsSetting }).prefault({}),
   forbidden_phrases: z
     .array(
@@ -109,3 +120,10 @@ export const ProfileSettings = z.strictObject({
 export type ProfileSettings = z.infer<typeof ProfileSettings>;
 
 export type Profile = ProfileSettings & { name: string };
+
+/** The severity that the profile gives a finding of this code, which would otherwise have the `usual` one. */
+export function severityIn({ severities }: Profile, code: string, usual: Severity): Severity | "off" {
+  const set = Object.hasOwn(severities, code) ? severities[code] : undefined;
+  if (typeof set === "object") return usual === "critical" ? usual : set.below_critical;
+  return set ?? usual;
+}

@@ -52,16 +52,16 @@ function whyHeld(
   return confidence < min_confidence ? messageOf("route.certificate_confidence", { least: min_confidence }) : undefined;
 }
 
-/** The verdict, with its auto-send taken away if the fleet's controls do not allow it. */
-export const underControls = (verdict: Verdict, controls: Controls): Verdict =>
-  heldFor(whyHeld(verdict, controls), verdict);
+/** The verdict, with its auto-send taken away if the fleet's controls or an escalation of its ticket do not allow it. */
+export const underControls = (verdict: Verdict, controls: Controls, isTicketHeld = false): Verdict =>
+  heldFor(isTicketHeld ? messageOf("route.ticket_held") : whyHeld(verdict, controls), verdict);
 
 function currentVerdict(
   verdict: Verdict,
-  { review, approved_text, isSuperseded, isWithdrawn, controls }: CheckResult,
+  { review, approved_text, isSuperseded, isWithdrawn, isTicketHeld, controls }: CheckResult,
 ): Verdict {
   const lapse = isSuperseded ? messageOf("route.superseded") : isWithdrawn ? messageOf("route.withdrawn") : undefined;
-  if (!review) return heldFor(lapse, underControls(verdict, controls));
+  if (!review) return heldFor(lapse, underControls(verdict, controls, isTicketHeld));
   if (approved_text === undefined) return { ...verdict, review };
   return lapse
     ? { ...verdict, review: { ...review, lapsed: true } }

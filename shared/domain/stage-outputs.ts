@@ -31,6 +31,8 @@ export const ContextOutput = z.object({
   /** True when an endpoint was asked, so that the same request may give another verdict later. */
   used_endpoints: z.boolean(),
   failed_required: z.array(z.string()),
+  /** Why a `send` must not go out by itself. */
+  cautions: z.array(MessageSchema),
   warnings: z.array(z.string()),
 });
 export type ContextOutput = z.infer<typeof ContextOutput>;

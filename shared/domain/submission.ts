@@ -12,15 +12,28 @@ export interface Submission<Request> {
   /** Kept apart from the request, since its URL may be a bearer token. */
   callback?: { url: string; on: CallbackOn };
   warnings: string[];
+  /** The policy by which every stage judges it. Format 1 pinned none. */
+  policy_version?: string;
   received_at: number;
   deadline_at: number;
 }
 
+/** What made a stage's outcome: hashes of the judging code, and of the deployment's settings that the stage uses. */
+export interface Stamp {
+  code: string;
+  setup: string;
+}
+/** The stamp of an outcome that no release can vouch for. */
+export const UNKNOWN_MAKER: Stamp = { code: "", setup: "" };
+export type Stamps = Partial<Record<StageName, Stamp>>;
+
 export type Check = Submission<CheckRequest> & {
   /** Set when the sweeper decides in place of the workers. */
   is_overdue?: true;
-  /** Set when a process of an earlier release worked on it. */
+  /** Set when two releases worked on it, or its pinned policy could not be read. */
   is_mixed?: true;
+  /** Of the stages that ran in other processes. */
+  stamps?: Stamps;
 };
 export type Validation = Submission<ValidationRequest>;
 

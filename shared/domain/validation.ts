@@ -30,6 +30,7 @@ export const ValidationRequest = z.object({
   idempotency_key: Name.optional(),
   request_id: Name.optional(),
   ticket_id: Name.optional().describe("Lets reviewers find it, and erases it with its ticket."),
+  profile: Name.optional().describe("Gives the ticket_space of ticket_id."),
   ...CALLBACK_FIELDS,
   workflow_id: Name.optional(),
   execution_id: Name.optional(),

@@ -67,7 +67,9 @@ export const Audit = z.object({
     .describe("Whether the policy would auto-send it, with shadow mode, switches and certificates set aside."),
   needs_certificate: z.boolean(),
   profile: z.string(),
-  language: z.string().describe("The draft's: en, ru, other or unknown."),
+  language: z
+    .string()
+    .describe("The draft's: the code of a language that has rules, such as en or ru, or other, or unknown."),
   model: z.string().describe("The model that scored, or builtin."),
   sources: z.array(z.string()),
   cost_usd: z.number().nullable().describe("Null when a provider gave no usage or the model has no known price."),

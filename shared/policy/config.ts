@@ -1,17 +1,21 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { hashOf } from "../basics/hash.ts";
 import { isObject, type JsonObject } from "../basics/json.ts";
 import { memoized } from "../basics/memoized.ts";
+import { once } from "../basics/once.ts";
 import { InputError } from "../domain/input-error.ts";
 import { ISSUE_CODES } from "../domain/issue.ts";
 import type { Policy } from "../domain/policy.ts";
 import type { Profile } from "../domain/profile.ts";
 import { ProfileSettings } from "../domain/profile.ts";
 import { inputReader } from "../domain/read-input.ts";
+import type { Stamps } from "../domain/submission.ts";
+import { STAGES } from "../domain/topology.ts";
 import { type Environment, readEnvironment, type Variables } from "./environment.ts";
 import { configPath, readYaml, SHIPPED_CONFIG } from "./files.ts";
-import { pipelineHash } from "./pipeline-hash.ts";
+import { pipelineHash, stampOf } from "./pipeline-hash.ts";
 import { PolicyFile } from "./policy-file.ts";
 import { loadPrompts, type Prompts } from "./prompts.ts";
 
@@ -20,10 +24,19 @@ export interface Config extends Policy {
   environment: Environment;
   policy: PolicyFile;
   prompts: Prompts;
-  /** What a certificate for the profile is bound to. */
-  pipelineHash(profile: Profile): string;
+  /** What this process would write on each stage's outcome. */
+  stamps(): Stamps;
+  /** What a certificate for the profile is bound to. `stamps` are those of the stages that ran elsewhere. */
+  pipelineHash(profile: Profile, stamps?: Stamps): string;
+  /** The same deployment under another policy. */
+  withPolicy(parts: PolicyParts): Config;
   /** The value of a variable that the policy names. Throws an InputError when it is not set. */
   variable(name: string, setting: string): string;
+}
+
+/** The part of the settings that a check is pinned to. It holds no address and no credential. */
+export interface PolicyParts extends Pick<Config, "version" | "prompts" | "subscriptions"> {
+  profiles: Profile[];
 }
 
 export interface ConfigOptions {
@@ -87,6 +100,30 @@ function profilesOf(policy: PolicyFile, path: string, ownCodes: readonly string[
   return profiles;
 }
 
+type Deployment = Pick<Config, "folder" | "environment" | "policy" | "stamps" | "variable">;
+
+function configOf(deployment: Deployment, { profiles: list, ...parts }: PolicyParts): Config {
+  const profiles = new Map(list.map((profile) => [profile.name, profile]));
+  const ownHash = memoized((profile: Profile) => pipelineHash(profile, parts.prompts, deployment.stamps()));
+  return {
+    ...deployment,
+    ...parts,
+    profileNames: [...profiles.keys()],
+    profile(name = "default") {
+      const profile = profiles.get(name);
+      if (!profile)
+        throw new InputError("invalid_request", `profile must be one of: ${[...profiles.keys()].join(", ")}.`);
+      return profile;
+    },
+    profileOrDefault: (name = "default") => (profiles.get(name) ?? profiles.get("default")) as Profile,
+    pipelineHash(profile, stamps) {
+      const all = { ...deployment.stamps(), ...stamps };
+      return isDeepStrictEqual(all, deployment.stamps()) ? ownHash(profile) : pipelineHash(profile, parts.prompts, all);
+    },
+    withPolicy: (other) => configOf(deployment, other),
+  };
+}
+
 /** Reads the environment and the config folder. `ownCodes` are the issue codes of a library user's rules. */
 export function loadConfig(
   { env = process.env, policy: over, policyFile }: ConfigOptions = {},
@@ -106,29 +143,19 @@ export function loadConfig(
   const policy = readPolicy(overlay(readYaml(path), over), `${path}: `);
   const profiles = profilesOf(policy, path, ownCodes);
   const prompts = loadPrompts(folder);
-  return {
+  const subscriptions = policy.delivery.destinations.map(({ name, kind, events, decisions, teams, profiles }) => ({
+    name,
+    kind,
+    events,
+    decisions,
+    teams,
+    profiles,
+  }));
+  const deployment: Deployment = {
     folder,
     environment,
     policy,
-    prompts,
-    version: hashOf([policy, prompts]).slice(0, 12),
-    subscriptions: policy.delivery.destinations.map(({ name, kind, events, decisions, teams, profiles }) => ({
-      name,
-      kind,
-      events,
-      decisions,
-      teams,
-      profiles,
-    })),
-    profileNames: [...profiles.keys()],
-    profile(name = "default") {
-      const profile = profiles.get(name);
-      if (!profile)
-        throw new InputError("invalid_request", `profile must be one of: ${[...profiles.keys()].join(", ")}.`);
-      return profile;
-    },
-    pipelineHash: memoized((profile: Profile) => pipelineHash(profile, { policy, prompts, environment })),
-    profileOrDefault: (name = "default") => (profiles.get(name) ?? profiles.get("default")) as Profile,
+    stamps: once(() => Object.fromEntries(STAGES.map((stage) => [stage, stampOf(stage, { policy, environment })]))),
     variable(name, setting) {
       const value = env[name];
       if (!value)
@@ -139,4 +166,6 @@ export function loadConfig(
       return value;
     },
   };
+  const version = hashOf([policy, prompts]).slice(0, 12);
+  return configOf(deployment, { version, prompts, subscriptions, profiles: [...profiles.values()] });
 }

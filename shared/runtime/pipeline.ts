@@ -2,15 +2,17 @@ import type { FailureReason, Outcome } from "../domain/failure.ts";
 import type { RouterOutput } from "../domain/stage-outputs.ts";
 import type { Check, Run, Validation } from "../domain/submission.ts";
 import type { ValidationResult } from "../domain/validation.ts";
+import type { Config } from "../policy/config.ts";
 import type { Stages } from "./stage.ts";
 
 /** All the work of the gate, with no transport. The in-process gate and the fleet both run this. */
 export interface Pipeline {
-  stages: Stages;
+  /** The stages as they judge under the config's policy. */
+  stagesUnder(config: Config): Stages;
   /** Throws an InputError for a bad request. */
   acceptCheck(input: unknown): Check;
   /** The router's output, or a `review` when the router failed. */
-  conclude(check: Check, routed: Outcome<RouterOutput> | undefined): RouterOutput;
+  conclude(check: Check, routed: Outcome<RouterOutput> | undefined, config: Config): RouterOutput;
   /** Checks a request in this process for critical issues, with no local model. */
   recheck(input: unknown): Promise<RouterOutput>;
   /** Throws an InputError for a bad request. */

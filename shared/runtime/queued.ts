@@ -4,12 +4,13 @@ import type { Queues } from "../domain/ports/queues.ts";
 import type { Begun, Records } from "../domain/ports/records.ts";
 import { lapseOf, underControls } from "../domain/release.ts";
 import { followUpOf } from "../domain/review-routing.ts";
-import type { Check, Outcomes, Validation } from "../domain/submission.ts";
-import { isValidationId } from "../domain/submission.ts";
+import type { Check, Outcomes, Stamp, Validation } from "../domain/submission.ts";
+import { isValidationId, UNKNOWN_MAKER } from "../domain/submission.ts";
 import { readyStages, type StageName, TOPOLOGY, VALIDATOR } from "../domain/topology.ts";
 import type { ValidationRequest, ValidationResult } from "../domain/validation.ts";
 import { checkCounts, weekOf } from "../evaluation/counts.ts";
 import type { Config } from "../policy/config.ts";
+import { pinnedConfigs } from "../policy/stored-policy.ts";
 import { scrubbed } from "../reading/sensitive/scrub.ts";
 import { executeStage } from "./executor.ts";
 import { runInline } from "./inline.ts";
@@ -40,14 +41,38 @@ export interface RunnerPorts {
   logger: Logger;
 }
 
-export function createQueuedRunner({ pipeline, records, queues, config, metrics, logger }: RunnerPorts): QueuedRunner {
+/** A check in flight, with the config under its pinned policy. */
+interface Pinned extends Begun<CheckRequest> {
+  check: Check;
+  config: Config;
+}
+
+export function createQueuedRunner({
+  pipeline,
+  records,
+  queues,
+  config: own,
+  metrics,
+  logger,
+}: RunnerPorts): QueuedRunner {
+  const pinnedConfig = pinnedConfigs(own, records.policy);
+
+  async function beginCheck(id: string, stage: string): Promise<Pinned | undefined> {
+    const begun = await records.begin<CheckRequest>(id, stage);
+    if (!begun) return undefined;
+    const { submission, stamps } = begun;
+    const config = await pinnedConfig(submission.policy_version);
+    const isMixed = !config || Object.values(stamps).some(({ code }) => code !== own.stamps().router?.code);
+    return { ...begun, config: config ?? own, check: { ...submission, stamps, ...(isMixed && { is_mixed: true }) } };
+  }
+
   async function finishCheck(
-    { submission: check, controls }: Begun<CheckRequest>,
+    { check, config, controls, isTicketHeld }: Pinned,
     routed: Outcomes["router"],
   ): Promise<void> {
-    const { verdict: routedVerdict, stored, repeatable } = pipeline.conclude(check, routed);
+    const { verdict: routedVerdict, stored, repeatable } = pipeline.conclude(check, routed, config);
     // What is held now goes to the operator, so it stays held when auto-send is back.
-    const verdict = underControls(routedVerdict, controls);
+    const verdict = underControls(routedVerdict, controls, isTicketHeld);
     const { check_id, decision, score, route } = verdict;
     const { profile, pipeline_hash } = verdict.audit;
     const certificate = controls.certificates.get(profile)?.certificate;
@@ -83,7 +108,7 @@ export function createQueuedRunner({ pipeline, records, queues, config, metrics,
       result.decision === "human_review"
         ? { request: scrubbed({ ticket_id: request.ticket_id, retrieved_sources: request.sources }) }
         : {};
-    const followUp = followUpOf(validation, result, stored, config);
+    const followUp = followUpOf(validation, result, stored, (await pinnedConfig(validation.policy_version)) ?? own);
     if (!(await records.finish(id, { result, stored, audit, keepsKey, followUp }))) return;
     metrics.validationDecided(result);
     logger.info(audit, "validation finished");
@@ -95,20 +120,24 @@ export function createQueuedRunner({ pipeline, records, queues, config, metrics,
 
   return {
     async runStage(stage, id) {
-      const begun = await records.begin<CheckRequest>(id, stage);
+      const begun = await beginCheck(id, stage);
       if (!begun) return;
-      const { submission, outcomes, starts, isBulk, isMixed } = begun;
+      const { check, config, outcomes, starts, isBulk } = begun;
       // An earlier release starts the scorer beside grounding. It is started again when grounding is done.
       if (TOPOLOGY[stage].needs.some((need) => !outcomes[need])) return;
-      const check: Check = isMixed ? { ...submission, is_mixed: true } : submission;
       const countRequest = (): Promise<number> => records.countRequest(id, stage);
       const outcome =
         outcomes[stage] ??
         (starts > TOPOLOGY[stage].attempts
           ? CRASHED
-          : await executeStage(pipeline.stages, stage, check, outcomes, countRequest, metrics));
+          : await executeStage(pipeline.stagesUnder(config), stage, check, outcomes, countRequest, metrics));
       if (stage === "router") return finishCheck(begun, outcome as Outcomes["router"]);
-      const finished = await records.writeOutcome(id, stage, outcome);
+      const finished = await records.writeOutcome(
+        id,
+        stage,
+        outcome,
+        check.is_mixed ? UNKNOWN_MAKER : (own.stamps()[stage] as Stamp),
+      );
       const follows = (next: StageName): boolean => TOPOLOGY[next].needs.some((need) => need === stage);
       if (finished) await enqueueAll(readyStages(finished).filter(follows), id, isBulk);
     },
@@ -134,15 +163,15 @@ export function createQueuedRunner({ pipeline, records, queues, config, metrics,
         const submission = (await records.begin<ValidationRequest>(id, "sweeper"))?.submission;
         return submission && finishValidation(submission, pipeline.giveUpValidation(submission, "deadline"));
       }
-      const begun = await records.begin<CheckRequest>(id, "sweeper");
+      const begun = await beginCheck(id, "sweeper");
       if (!begun) return;
-      const { submission: check, outcomes, starts } = begun;
+      const { check, config, outcomes, starts } = begun;
       if (starts > TOPOLOGY.router.attempts) return finishCheck(begun, CRASHED);
       const { context = MISSED, rules = MISSED, scorer = MISSED, grounding = MISSED } = outcomes;
       // The aggregator runs again even if it has run, since a check that ran out of time is never `send`.
       const given = { context, rules, scorer, grounding };
       const { router } = await runInline(
-        pipeline.stages,
+        pipeline.stagesUnder(config),
         { ...check, deadline_at: Date.now() + TOPOLOGY.router.timeout_ms, is_overdue: true },
         metrics,
         given,

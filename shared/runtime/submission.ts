@@ -33,6 +33,7 @@ export function submissionOf<R extends Keyed>(
     request: { ...request, callback_url: undefined },
     callback: request.callback_url ? { url: request.callback_url, on: request.callback_on ?? "verdict" } : undefined,
     warnings,
+    policy_version: config.version,
     received_at,
     deadline_at:
       received_at + (request.priority === "bulk" ? BULK_DEADLINE_MS : config.environment.DRAFTGATE_DEADLINE_MS),

@@ -57,7 +57,7 @@ test("with everything killed, paused, filled and restarted, no check is lost, do
   expect(result.poisonings).toBeGreaterThan(0);
 });
 
-test("through a Sentinel failover over TLS, every key gets a verdict and none is sent by failure", async () => {
+test("through a Sentinel failover over TLS, every key gets one verdict, and none is decided twice or sent by failure", async () => {
   const redis = await watchedRedis();
   const result = await storm({
     ...{ seed, checks, deadline_ms, layout, phases: 2, redisEnv: redis.env },
@@ -70,7 +70,9 @@ test("through a Sentinel failover over TLS, every key gets a verdict and none is
   console.log(summary);
   expectSafety(result);
   // Replication lags, so the last claims before the kill may be gone. The caller's repeat is then a new check.
-  expect(result.keys.filter(({ verdicts }) => !verdicts.some(({ status }) => status === "done"))).toEqual([]);
+  const decided = ({ verdicts }) => verdicts.filter(({ status }) => status === "done").length;
+  expect(result.keys.filter((key) => decided(key) !== 1)).toEqual([]);
+  expect(summary.decided_twice).toBe(0);
   expect(summary.lost).toBeLessThan(checks / 100);
 });
 

@@ -50,7 +50,7 @@ test("a final callback waits through an escalation, and comes for every way in w
 
   await anna.act(approved.check_id, { action: "edit", text: GOOD.draft_reply });
   await anna.act(validation_id, "approve");
-  await fleet.post(`/v1/checks/${told.check_id}/feedback`, { reopened: true });
+  await fleet.post(`/v1/checks/${told.check_id}/feedback`, { qa_score: 20 });
   await fleet.check({ ...GOOD, ...final, ticket_id: "c" });
   const events = await receiver.events(5);
   expect(

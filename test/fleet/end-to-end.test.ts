@@ -5,6 +5,7 @@ import { codesOf, GOOD, NO_NEXT_STEP, REFUND_PROMISE, readCases } from "../suppo
 import { dump, fleetEnv, metric, runProcess, runRoles } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";
 import { startProvider } from "../support/provider.ts";
+import { signedIn } from "../support/review.ts";
 
 test("six separate worker processes give each draft its decision, and stop cleanly", async () => {
   const env = fleetEnv();
@@ -69,7 +70,7 @@ test("Redis holds no secret of a finished check, and all of it expires once its 
     metadata: { [key]: key },
     [key]: "an unknown field",
   });
-  await fleet.post(`/v1/checks/${verdict.check_id}/feedback`, { reopened: false });
+  await (await signedIn(fleet)).act(verdict.check_id, "reject");
   const keys = await dump(env);
   const everything = JSON.stringify([keys, verdict]);
   for (const secret of [key, card, password, snils]) expect(everything).not.toContain(secret);

@@ -26,7 +26,8 @@ export function editOf(
   return { edit_distance, edit_share: Number((edit_distance / Math.max(draft.length, final.length)).toFixed(4)) };
 }
 
-/** Adds to what is known of a check, and closes its item. It never approves: whoever gives feedback has dealt with the reply. */
+/** Adds to what is known of a check. It never approves. Whoever judges the reply or gives its final text has dealt with it,
+ * so that closes an ordinary item. The customer's `csat` and `reopened` close nothing. */
 export async function recordFeedback(
   id: string,
   feedback: Feedback,
@@ -46,6 +47,7 @@ export async function recordFeedback(
   allow(entry.profile);
   const { final_text, issue_codes, qa_decision, ...rest } = feedback;
   const agreesWithSending = qa_decision === "send" || (qa_decision === "edit" && record?.review?.edited);
+  const isDealtWith = [final_text, issue_codes, qa_decision, rest.qa_score].some((given) => given !== undefined);
   await log.note(id, {
     labels: {
       ...rest,
@@ -54,7 +56,7 @@ export async function recordFeedback(
       ...editOf(record?.stored.request?.draft_reply, final_text),
     },
     final_text: final_text && scrubbed(final_text, config.profileOrDefault(entry.profile).allow.values),
-    review: { outcome: "closed_by_feedback", by: null, at: new Date().toISOString() },
+    review: isDealtWith ? { outcome: "closed_by_feedback", by: null, at: new Date().toISOString() } : undefined,
     withdraws: qa_decision !== undefined && !agreesWithSending,
   });
   await quality.recount(id);

@@ -65,6 +65,9 @@ function textFor({ action, text }: ReviewAction, verdict: Verdict, { request }: 
   return chosen;
 }
 
+const wasEscalated = ({ result, review }: CheckRecord): boolean =>
+  result.decision === "escalate" || review?.outcome === "escalated";
+
 type Settled = Omit<Decided, "review"> & { review: Omit<Review, "by" | "at"> };
 
 export function createItemActions({
@@ -90,7 +93,7 @@ export function createItemActions({
       review: { outcome: "escalated", team },
       labels: { qa_decision: "escalate", review_outcome: "escalated" },
       moved: {
-        item: { ...item, queues: [team], turn: item.turn + 1 },
+        item: { ...item, queues: [...item.queues.filter((queue) => queue === "incidents"), team], turn: item.turn + 1 },
         onOpen: deliveriesFor("escalated", subject, config),
         onClose: [...new Set([...onClose, ...deliveriesFor("reviewed", subject, config)])],
       },
@@ -106,21 +109,22 @@ export function createItemActions({
       text !== undefined &&
       requireApprovable(await candidateOf(text, verdict, record.stored, recheck), user, action.reason);
     const edited = text !== draft;
-    // A specialist's approval does not say that the ticket needed no specialist.
-    const wasEscalated = verdict.decision === "escalate" || record.review?.outcome === "escalated";
     return {
       review: {
         outcome: action.action === "ask_customer" ? "asked_customer" : "approved",
         edited,
         ...(override && { override }),
       },
-      labels: { qa_decision: wasEscalated ? "escalate" : edited ? "edit" : "send", ...editOf(draft, text) },
+      // A specialist's approval does not say that the ticket needed no specialist.
+      labels: { qa_decision: wasEscalated(record) ? "escalate" : edited ? "edit" : "send", ...editOf(draft, text) },
       approved_text: text,
     };
   }
 
   function settle(action: ReviewAction, item: ReviewItem, record: CheckRecord, user: User): Settled | Promise<Settled> {
-    if (action.action === "reject") return { review: { outcome: "rejected" }, labels: { qa_decision: "block" } };
+    // Rejecting is the only way to close an escalation whose draft was replaced, so there it does not fault the draft.
+    const qa_decision = record.isSuperseded && wasEscalated(record) ? "escalate" : "block";
+    if (action.action === "reject") return { review: { outcome: "rejected" }, labels: { qa_decision } };
     if (action.action === "escalate") return escalation(action, item, record);
     if (isVerdict(record.result)) return approval(action, record.result, record, user);
     if (action.action !== "approve")

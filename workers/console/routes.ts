@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type ApiRoute, apiRoute } from "../../shared/domain/api-route.ts";
+import { Name } from "../../shared/domain/check-request.ts";
 import { Delivery } from "../../shared/domain/ports/outbox.ts";
 import { unknownFieldWarning } from "../../shared/domain/read-input.ts";
 import { Feedback, ItemQuery, QueueCounts, ReviewAction, ReviewItem, Stop, User } from "../../shared/domain/review.ts";
@@ -17,6 +18,8 @@ const autoSendOf = (stop: Stop | undefined): z.infer<typeof AutoSend> => ({ enab
 
 export const Credentials = z.object({ name: z.string().max(200), password: z.string().max(1000) });
 export const AutoSendChange = z.object({ enabled: z.boolean(), reason: ReviewAction.shape.reason });
+
+const TicketQuery = z.object({ profile: Name.optional().describe("Gives the ticket_space that the id belongs to.") });
 
 export const BlindLabel = z.strictObject({ good: z.boolean().describe("Whether the draft is fit to send as it is.") });
 
@@ -96,8 +99,9 @@ const itemRoutes = ({ items, actions, historyOf }: Services): ApiRoute[] => [
     name: "getTicket",
     summary: "List a ticket's results, newest first",
     access: "reviewer",
+    input: TicketQuery,
     answer: z.object({ results: z.array(Result) }),
-    handle: async ({ params }) => ({ results: await historyOf(params.id) }),
+    handle: async ({ params, input }) => ({ results: await historyOf(params.id, input.profile) }),
   }),
 ];
 
@@ -147,8 +151,9 @@ const controlRoutes = ({ controls, setAutoSend, outbox, eraseTicket }: Services)
     name: "eraseTicket",
     summary: "Erase all that is stored for a ticket",
     access: "operator",
+    input: TicketQuery,
     answer: z.object({ erased: z.int() }),
-    handle: async ({ params, user }) => ({ erased: await eraseTicket(params.id, user) }),
+    handle: async ({ params, input, user }) => ({ erased: await eraseTicket(params.id, user, input.profile) }),
   }),
 ];
 

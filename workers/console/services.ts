@@ -1,4 +1,5 @@
 import type { Result } from "../../shared/domain/check-record.ts";
+import { ticketIn } from "../../shared/domain/policy.ts";
 import type { Store } from "../../shared/domain/ports/store.ts";
 import { currentResult } from "../../shared/domain/release.ts";
 import type { Stop, User } from "../../shared/domain/review.ts";
@@ -17,14 +18,14 @@ export interface Services extends ServicePorts {
   /** The kill switch. */
   setAutoSend(isOn: boolean, user: User, reason?: string): Promise<Stop | undefined>;
   /** The ticket's latest results that are still kept, newest first. */
-  historyOf(ticket_id: string): Promise<Result[]>;
-  eraseTicket(ticket_id: string, user: User | undefined): Promise<number>;
+  historyOf(ticket_id: string, profile?: string): Promise<Result[]>;
+  eraseTicket(ticket_id: string, user: User | undefined, profile?: string): Promise<number>;
 }
 
 const HISTORY = 50;
 
 export function createServices(ports: ServicePorts): Services {
-  const { users, loginTries, controls, tickets, records, logger } = ports;
+  const { users, loginTries, controls, tickets, records, config, logger } = ports;
   return {
     ...ports,
     actions: createItemActions(ports),
@@ -40,13 +41,15 @@ export function createServices(ports: ServicePorts): Services {
       return stop;
     },
 
-    async historyOf(ticket_id) {
-      const found = await Promise.all((await tickets.idsOf(ticket_id)).slice(-HISTORY).reverse().map(records.read));
+    async historyOf(ticket_id, profile) {
+      const found = await Promise.all(
+        (await tickets.idsOf(ticketIn(config, ticket_id, profile))).slice(-HISTORY).reverse().map(records.read),
+      );
       return found.flatMap((each) => (each && "result" in each ? [currentResult(each)] : []));
     },
 
-    async eraseTicket(ticket_id, user) {
-      const erased = await tickets.erase(ticket_id);
+    async eraseTicket(ticket_id, user, profile) {
+      const erased = await tickets.erase(ticketIn(config, ticket_id, profile));
       logger.info({ erased, by: user?.name }, "ticket erased");
       return erased;
     },

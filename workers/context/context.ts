@@ -1,5 +1,6 @@
 import type { Meter } from "../../shared/domain/ports/meter.ts";
 import type { Loaded } from "../../shared/domain/stage-outputs.ts";
+import { messageOf } from "../../shared/messages/catalog.ts";
 import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
 import { customerLanguageOf, ticketOf } from "../../shared/reading/ticket/ticket.ts";
@@ -53,6 +54,9 @@ export const context: Stage<"context", ContextPorts> = async (
     loaded,
     used_endpoints: results.length > 0,
     failed_required: failures.filter(({ endpoint }) => endpoint.required).map(({ endpoint }) => endpoint.name),
+    cautions: failures
+      .filter(({ lacksHistory }) => lacksHistory)
+      .map(({ endpoint: { name } }) => messageOf("route.history_not_loaded", { name })),
     warnings: results.flatMap((result) => warningOf(result) ?? []),
   };
 };

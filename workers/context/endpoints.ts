@@ -10,7 +10,7 @@ class LoadError extends Error {}
 
 export type EndpointResult = { endpoint: ContextEndpoint } & (
   | { fields: JsonObject; history?: Turn[]; absentPaths: string[] }
-  | { failure: string }
+  | { failure: string; lacksHistory: boolean }
 );
 
 /** Asks each endpoint that has something which the request lacks, side by side. */
@@ -134,10 +134,11 @@ export function createEndpointLoader(config: Config): LoadEndpoints {
             history: history && turnsOf(pages, history),
           };
         } catch (error) {
-          if (error instanceof LoadError) return { endpoint, failure: error.message };
+          const unreached = timeout.aborted || signal.aborted ? "it did not answer in time" : "it could not be reached";
           return {
             endpoint,
-            failure: timeout.aborted || signal.aborted ? "it did not answer in time" : "it could not be reached",
+            failure: error instanceof LoadError ? error.message : unreached,
+            lacksHistory: Boolean(history),
           };
         }
       }),

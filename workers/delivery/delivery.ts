@@ -52,7 +52,7 @@ export function createCourier({ config, outbox, records, enqueue, metrics, logge
       const record = delivery && (await records.readRecord(delivery.record_id));
       if (!record) return;
       const message = compose(delivery, record);
-      const attempt = "failure" in message ? { ...message, isFinal: true } : await post(message);
+      const attempt = "failure" in message ? message : await post(message);
       const { failure } = attempt;
       const retry_at = nextTryAt(delivery, attempt, config.policy.delivery.retry_hours, Date.now());
       await outbox.settle(delivery, { failure, retry_at });

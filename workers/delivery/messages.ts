@@ -8,15 +8,13 @@ import { currentResult } from "../../shared/domain/release.ts";
 import { faultOfCallback } from "../../shared/policy/callback-url.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { noticeOf } from "./notice.ts";
-
-export interface Message {
-  url: string;
-  headers: Record<string, string>;
-  body: string;
-}
+import type { Attempt, Message } from "./post.ts";
 
 /** Makes a delivery's request from the record as it is now, or says why it cannot be made. */
-export type Compose = (delivery: Delivery, record: CheckRecord) => Message | { failure: string };
+export type Compose = (
+  delivery: Delivery,
+  record: CheckRecord,
+) => Message | Required<Pick<Attempt, "failure" | "isFinal">>;
 
 const TELEGRAM = "https://api.telegram.org";
 
@@ -73,10 +71,11 @@ export function createComposer(config: Config): Compose {
     if (target === "callback") {
       const { callback_url = "" } = record;
       const failure = faultOfCallback(callback_url, config);
-      return failure ? { failure } : signed(callback_url, callbackHeaders);
+      return failure ? { failure, isFinal: true } : signed(callback_url, callbackHeaders);
     }
     const found = known.get(target);
-    if (!found) return { failure: "The policy no longer has this destination." };
+    // While a new destination is rolled out, a later try finds a process that has it.
+    if (!found) return { failure: "This process's policy does not have the destination.", isFinal: false };
     const { destination, url, headers } = found;
     if (destination.kind === "webhook") return signed(url, headers);
     return { url, headers, body: JSON.stringify(noticeOf(destination, event, result, pages)) };

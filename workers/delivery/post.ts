@@ -2,7 +2,12 @@ import { parseJson, valueAt } from "../../shared/basics/json.ts";
 import { retryAfterMs } from "../../shared/basics/retry-after.ts";
 import { DELIVERY } from "../../shared/domain/topology.ts";
 import { describeError } from "../../shared/runtime/telemetry/errors.ts";
-import type { Message } from "./messages.ts";
+
+export interface Message {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
 
 /** How one try ended. `failure` holds nothing of the URL or of what the receiver said. */
 export interface Attempt {

@@ -8,6 +8,8 @@ import type { Config } from "../../shared/policy/config.ts";
 export interface Caller {
   token: string;
   user: User | undefined;
+  /** Undefined when the caller may use every one. */
+  profiles?: string[];
   /** Throws for a profile that the caller may not use. */
   allow(profile: string): void;
 }
@@ -42,7 +44,7 @@ export function createAccess(config: Config, userOf: (token: string) => Promise<
         );
     };
     if (access === "anyone" || (access === "caller" && profiles) || (access === "operator" && profiles === "all"))
-      return { token, user: undefined, allow };
+      return { token, user: undefined, allow, profiles: Array.isArray(profiles) ? profiles : undefined };
     if (access === "operator" && profiles)
       throw new Refusal(
         403,

@@ -3,6 +3,7 @@ import swaggerUi from "@fastify/swagger-ui";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { isObject } from "../../shared/basics/json.ts";
 import type { Access, ApiRoute, Call } from "../../shared/domain/api-route.ts";
+import { takesQuery } from "../../shared/domain/api-route.ts";
 import { inputReader, isNamed } from "../../shared/domain/read-input.ts";
 import { notFound } from "../../shared/domain/refusal.ts";
 import { isRecordId, isValidationId } from "../../shared/domain/submission.ts";
@@ -56,7 +57,7 @@ export async function addApi(
     for (const kind of ["checks", "validations"] as const) {
       api.post(`/v1/${kind}`, guard("caller"), async (request, reply) => {
         const wait_ms = waitMsOf(request);
-        const receipt = await intake.submit(kind, withKey(request), callerOf(request).allow);
+        const receipt = await intake.submit(kind, withKey(request), callerOf(request));
         return respond(reply.header("location", `/v1/${kind}/${receipt.id}`), await intake.answer(receipt, wait_ms));
       });
       api.get<{ Params: { id: string } }>(`/v1/${kind}/:id`, guard("caller"), async (request, reply) => {
@@ -78,7 +79,7 @@ export async function addApi(
             ...callerOf(request),
             params,
             ip,
-            input: read?.(method === "GET" ? { ...(query as object) } : body) ?? {},
+            input: read?.(takesQuery(method) ? { ...(query as object) } : body) ?? {},
           });
         },
       });

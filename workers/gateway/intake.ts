@@ -12,6 +12,7 @@ import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 import type { QueuedRunner } from "../../shared/runtime/queued.ts";
 import { keyOf } from "../../shared/runtime/submission.ts";
+import type { Caller } from "./access.ts";
 
 export type Kind = "checks" | "validations";
 export type Answer = Verdict | PendingVerdict | ValidationResult | PendingValidation;
@@ -25,7 +26,7 @@ export interface Receipt {
 
 /** The way in, for HTTP and for a caller's own jobs. `allow` is given the profile, and throws to refuse it. */
 export interface Intake {
-  submit(kind: Kind, input: unknown, allow?: (profile: string) => void): Promise<Receipt>;
+  submit(kind: Kind, input: unknown, caller?: Pick<Caller, "allow" | "profiles">): Promise<Receipt>;
   /** Undefined when there is no such record. */
   answer(receipt: Receipt, wait_ms: number, allow?: (profile: string) => void): Promise<Answer | undefined>;
 }
@@ -49,18 +50,28 @@ export function createIntake({ pipeline, records, waiter, drive, config }: Intak
   }
 
   return {
-    async submit(kind, input, allow) {
+    async submit(kind, input, caller) {
       if (kind === "validations") {
         const validation = pipeline.acceptValidation(input);
-        return claim(validation, { key: keyOf(validation.request), ticket_id: validation.request.ticket_id });
+        const { profile, ticket_id } = validation.request;
+        if (profile) caller?.allow(profile);
+        return claim(validation, {
+          key: keyOf(validation.request),
+          ticket_id,
+          space: config.profile(profile).ticket_space,
+        });
       }
       const check = pipeline.acceptCheck(input);
       const { profile = "default", ticket_id, priority } = check.request;
-      allow?.(profile);
+      caller?.allow(profile);
+      const { shadow, ticket_space } = config.profile(profile);
       return claim(check, {
         key: keyOf(check.request),
         ticket_id,
-        supersedes: !config.profile(profile).shadow,
+        space: ticket_space,
+        profile,
+        covers: caller?.profiles,
+        supersedes: !shadow,
         isBulk: priority === "bulk",
       });
     },

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { JsonObject } from "../../shared/basics/json.ts";
 import type { Access, ApiRoute } from "../../shared/domain/api-route.ts";
+import { takesQuery } from "../../shared/domain/api-route.ts";
 import { CheckRequest } from "../../shared/domain/check-request.ts";
 import { PendingValidation, ValidationRequest, ValidationResult } from "../../shared/domain/validation.ts";
 import { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
@@ -108,7 +109,7 @@ function operationOf({ method, path, name, summary, access, input, answer }: Api
     required: true,
     schema: { type: "string" },
   }));
-  const inQuery = Object.entries((method === "GET" && input?.shape) || {}).map(([name, field]) => ({
+  const inQuery = Object.entries((takesQuery(method) && input?.shape) || {}).map(([name, field]) => ({
     name,
     in: "query",
     schema: jsonSchemaOf(field),
@@ -119,7 +120,7 @@ function operationOf({ method, path, name, summary, access, input, answer }: Api
     description: WHO[access],
     ...(access === "anyone" && { security: [] }),
     parameters: [...inPath, ...inQuery],
-    ...(method !== "GET" && input && { requestBody: json(input) }),
+    ...(!takesQuery(method) && input && { requestBody: json(input) }),
     responses: {
       200: { description: "Done.", ...json(answer) },
       default: {

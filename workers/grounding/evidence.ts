@@ -1,5 +1,6 @@
 import { memoized } from "../../shared/basics/memoized.ts";
 import { wordsOfName } from "../../shared/basics/names.ts";
+import { once } from "../../shared/basics/once.ts";
 import type { Source } from "../../shared/domain/check-request.ts";
 import { squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
@@ -34,14 +35,6 @@ export interface Evidence {
   /** The squeezed text of each source, the context and the customer's words. */
   texts(): { source_id: string | null; deprecated: boolean; text: string }[];
   hasProse: boolean;
-}
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
 }
 
 /** The sentences of an article that comes with ticket after ticket are the same objects each time. */

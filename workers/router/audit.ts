@@ -32,7 +32,7 @@ export function auditOf(input: StageInput<"router">, config: Config, auto_send_e
     prompt_version: `judge@${config.prompts.judge.version}`,
     draft_prompt_version: check.request.prompt_version ?? null,
     policy_version: config.version,
-    pipeline_hash: config.pipelineHash(profile),
+    pipeline_hash: config.pipelineHash(profile, check.stamps),
     auto_send_eligible,
     needs_certificate: profile.auto_send.require_certificate || cleared.some(({ is_grave }) => is_grave),
     profile: profile.name,

@@ -11,7 +11,7 @@ const LEAKS = ["secret_leak", "pii_leak", "pii_to_third_party"];
 
 /** Why the policy wants a person to see a `send`. It is empty when the draft could go by itself. */
 export function whyNotEligible(
-  { check: { request, is_mixed }, scorer, aggregator }: StageInput<"router">,
+  { check: { request, is_mixed }, context, scorer, aggregator }: StageInput<"router">,
   profile: Profile,
   isIntact: boolean,
 ): Message[] {
@@ -20,6 +20,7 @@ export function whyNotEligible(
   const judged = resultOf(scorer);
   const judge = judged?.scored_by ?? "builtin";
   if (is_mixed) return [messageOf("route.mixed")];
+  if (context.ok && context.value.cautions.length > 0) return context.value.cautions;
   if ([request, profile].some(({ forbidden_actions }) => forbidden_actions?.includes("send_without_review")))
     return [messageOf("route.review_forbidden")];
   if (!scored_by.includes(judge))

@@ -1,6 +1,7 @@
 import { mapStrings } from "../../shared/basics/json.ts";
 import { type FailureReason, resultOf } from "../../shared/domain/failure.ts";
 import { CRITERIA } from "../../shared/domain/issue.ts";
+import type { Profile } from "../../shared/domain/profile.ts";
 import type { AggregatorOutput, RouterOutput } from "../../shared/domain/stage-outputs.ts";
 import type { Check } from "../../shared/domain/submission.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
@@ -14,9 +15,9 @@ import { auditOf } from "./audit.ts";
 import { redact } from "./redact.ts";
 import { routeOf, SHADOW_MODE, whyNotEligible } from "./route.ts";
 
-function unjudged(stage: string, reason: FailureReason, { policy }: Config): AggregatorOutput {
+function unjudged(stage: string, reason: FailureReason, { weights }: Profile): AggregatorOutput {
   const criteria = Object.fromEntries(
-    CRITERIA.map((criterion) => [criterion, { score: 0, weight: policy.weights[criterion] }]),
+    CRITERIA.map((criterion) => [criterion, { score: 0, weight: weights[criterion] }]),
   ) as Verdict["criteria"];
   return {
     decision: "review",
@@ -85,11 +86,11 @@ function verdictOf(
 /** Finds secrets for itself, since the rules stage may have given no result. */
 export const router: Stage<"router"> = (input, { config }) => {
   const { check, context, aggregator } = input;
-  const profile = config.profile(check.request.profile);
+  const profile = config.profileOrDefault(check.request.profile);
   const texts = { request: check.request, loaded: resultOf(context)?.loaded ?? {} };
   const known = findInData([texts, check.warnings], profile.allow.values);
   const stored = mapStrings(texts, scrubber(known));
-  const aggregate = aggregator.ok ? aggregator.value : unjudged("aggregator", aggregator.reason, config);
+  const aggregate = aggregator.ok ? aggregator.value : unjudged("aggregator", aggregator.reason, profile);
   const isIntact = stored.request.draft_reply === check.request.draft_reply && !holdsFiller(check.request.draft_reply);
   const ineligible = whyNotEligible(input, profile, isIntact);
   const verdict = redact(
@@ -104,12 +105,13 @@ export const router: Stage<"router"> = (input, { config }) => {
     known,
     profile.allow.values,
   );
-  const hasFailed =
+  const isOneOff =
     check.is_overdue ||
     check.is_mixed ||
+    verdict.audit.pipeline_hash !== config.pipelineHash(profile) ||
     verdict.audit.fallback_reason !== null ||
     Object.keys(verdict.audit.failed_stages).length > 0;
-  return { verdict, stored, repeatable: !hasFailed && !resultOf(context)?.used_endpoints };
+  return { verdict, stored, repeatable: !isOneOff && !resultOf(context)?.used_endpoints };
 };
 
 /** The verdict when the router itself fails. Nothing has been scrubbed, so none of the request is kept or shown. */
@@ -123,7 +125,7 @@ export function lastResort(check: Check, reason: FailureReason, config: Config):
     grounding: failed,
     aggregator: failed,
   };
-  const aggregate = unjudged("router", reason, config);
+  const aggregate = unjudged("router", reason, config.profileOrDefault(check.request.profile));
   const verdict = verdictOf(
     input,
     aggregate,

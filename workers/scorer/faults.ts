@@ -1,5 +1,6 @@
 import { overlaps } from "../../shared/basics/span.ts";
 import { gradeOf } from "../../shared/domain/issue.ts";
+import { severityIn } from "../../shared/domain/profile.ts";
 import type { Message } from "../../shared/messages/catalog.ts";
 import { messageOf, textOf, withNote } from "../../shared/messages/catalog.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
@@ -104,7 +105,7 @@ export function faultsIn(
 /** What the model could not tell, of all that could hold a draft. */
 export function unsureOf(answer: Answer, { checks }: Rubric, { questions, profile }: CaseFile): string[] {
   const matters = ({ code, severity }: IssueTemplate): boolean =>
-    !["low", "off"].includes(profile.severities[code] ?? severity);
+    !["low", "off"].includes(severityIn(profile, code, severity));
   const isUnsure = (id: string): boolean =>
     answer.answers.some((reply) => reply.id === id && reply.answer === "unsure");
   return [

@@ -1,4 +1,5 @@
 import { memoryCounters } from "../../../shared/adapters/models/memory-counters.ts";
+import { mayBeCritical } from "../../../shared/domain/issue.ts";
 import { SILENT_METER } from "../../../shared/domain/ports/meter.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { carriedOver } from "../../../shared/policy/prompts.ts";
@@ -6,6 +7,18 @@ import { createComposer } from "../../../workers/delivery/messages.ts";
 import { createAccess } from "../../../workers/gateway/access.ts";
 import { wirePipeline } from "../../../workers/stages.ts";
 import { type Finding, ok, warn } from "./finding.ts";
+
+function loweredBlocks(config: Config): Finding[] {
+  const lowered = config.profileNames.flatMap((name) =>
+    Object.entries(config.profile(name).severities)
+      .filter(([code, set]) => mayBeCritical(code) && typeof set === "string" && set !== "critical")
+      .map(
+        ([code, set]) =>
+          `${code}: ${set} also lowers its critical findings, which then no longer block. To spare them, write ${code}: { below_critical: ${set} }.`,
+      ),
+  );
+  return [...new Set(lowered)].map((detail) => warn("severities", detail));
+}
 
 /** Builds what every role builds at its start, and so throws the InputError that one of them would. */
 export function examineConfig(config: Config): Finding[] {
@@ -28,5 +41,5 @@ export function examineConfig(config: Config): Finding[] {
       ),
     );
   }
-  return findings;
+  return [...findings, ...loweredBlocks(config)];
 }

@@ -3,24 +3,26 @@ import type { AuditLog } from "../../domain/ports/audit-log.ts";
 import type { Verdict } from "../../domain/verdict.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
-import { storedResult } from "./formats.ts";
+import { requireKnownFormat, storedResult } from "./formats.ts";
 import { NOTE } from "./item-scripts.ts";
-import { fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 export const flatLabels = (labels: object): string[] =>
   Object.entries(labels).flatMap(([name, value]) => (value === undefined ? [] : [name, JSON.stringify(value)]));
 
+/** Gives the audit hash of each of `args.ids`, which is empty for one that is gone. */
 const READ_AUDITS = `
 local audits = {}
-for i, id in ipairs(a.ids) do audits[i] = redis.call('HGETALL', audit(id)) end
+for i, id in ipairs(args.ids) do audits[i] = redis.call('HGETALL', audit(id)) end
 return audits`;
 
 const FALSE_ALARM = "false_alarm:";
 const PART = 500;
 
 function entryOf(flat: string[]): LogEntry | undefined {
-  const { format: _format, counted: _counted, audit, ...fields } = fieldsOf(flat);
+  const { format, counted: _counted, audit, ...fields } = fieldsOf(flat);
   if (!audit) return undefined;
+  requireKnownFormat(format);
   const entry = { ...JSON.parse(audit), false_alarms: {} };
   for (const [name, json] of Object.entries(fields)) {
     if (name.startsWith(FALSE_ALARM)) entry.false_alarms[name.slice(FALSE_ALARM.length)] = JSON.parse(json);
@@ -39,15 +41,14 @@ export function createAuditLog(connections: Connections, config: Config): AuditL
     read: async (id) => entryOf((await readAudits({ ids: [id] }))[0] ?? []),
 
     async note(id, { labels, final_text, review, withdraws }) {
-      const texts = [flatLabels(labels), review, final_text].map((value) => JSON.stringify(value) ?? "");
-      return (await note({ id, withdraws, is_label: labels.qa_decision !== undefined }, ...texts)) === 1;
+      const args = { id, withdraws, is_label: labels.qa_decision !== undefined };
+      return (await note(args, asJson({ labels: flatLabels(labels), review, final_text }))) === 1;
     },
 
     async markFalseAlarm(id, index, code) {
       const field = FALSE_ALARM + index;
       return (
-        (await note({ id, unset: code ? undefined : field }, JSON.stringify(flatLabels({ [field]: code })), "", "")) ===
-        1
+        (await note({ id, unset: code ? undefined : field }, asJson({ labels: flatLabels({ [field]: code }) }))) === 1
       );
     },
 
@@ -69,9 +70,10 @@ export function createAuditLog(connections: Connections, config: Config): AuditL
     },
 
     async texts(id) {
-      const [result, stored, final, approved] = await orUnavailable(
-        store.hmget(`${prefix}:record:${id}`, "result", "stored", "final_text", "approved_text"),
+      const [format, result, stored, final, approved] = await orUnavailable(
+        store.hmget(`${prefix}:record:${id}`, "format", "result", "stored", "final_text", "approved_text"),
       );
+      requireKnownFormat(format);
       return result
         ? {
             verdict: storedResult(JSON.parse(result)) as Verdict,

@@ -3,7 +3,7 @@ import type { Controls, Standing } from "../../domain/controls.ts";
 import type { ControlStore } from "../../domain/ports/quality.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
-import { EVEN_WHEN_FULL, fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, EVEN_WHEN_FULL, fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 /** The hash `controls` has the fields stop, certificate:PROFILE and revoked:PROFILE. */
 export function controlsOf(flat: string[]): Controls {
@@ -17,9 +17,9 @@ export function controlsOf(flat: string[]): Controls {
   return { stop: fromJson(fields.stop), certificates: new Map(standings) };
 }
 
-/** ARGV: stop. */
+/** Turns the kill switch on, with `texts.stop`. */
 const STOP = `${EVEN_WHEN_FULL}
-redis.call('HSET', P .. 'controls', 'stop', ARGV[2])`;
+redis.call('HSET', prefix .. 'controls', 'stop', texts.stop)`;
 
 export function createControlStore(connections: Connections, config: Config): ControlStore {
   const { store, prefix } = connections;
@@ -28,7 +28,7 @@ export function createControlStore(connections: Connections, config: Config): Co
   return {
     read: async () => controlsOf(Object.entries(await orUnavailable(store.hgetall(key))).flat()),
     async setStop(stop) {
-      await (stop ? turnOn({}, JSON.stringify(stop)) : orUnavailable(store.hdel(key, "stop")));
+      await (stop ? turnOn({}, asJson({ stop })) : orUnavailable(store.hdel(key, "stop")));
     },
     async setCertificate(profile, certificate) {
       const [own, revoked] = [`certificate:${profile}`, `revoked:${profile}`];

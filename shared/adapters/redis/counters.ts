@@ -3,9 +3,10 @@ import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
 import { EVEN_WHEN_FULL, orUnavailable, scriptsOn } from "./script.ts";
 
+/** Adds `texts.amount` to the counter `texts.name`, which then lives for `args.ttl_ms`. Gives the sum. */
 const ADD = `${EVEN_WHEN_FULL}
-local sum = redis.call('INCRBYFLOAT', P .. ARGV[2], ARGV[3])
-redis.call('PEXPIRE', P .. ARGV[2], a.ttl_ms)
+local sum = redis.call('INCRBYFLOAT', prefix .. texts.name, texts.amount)
+redis.call('PEXPIRE', prefix .. texts.name, args.ttl_ms)
 return sum`;
 
 /** `group` keeps one user of counters apart from another. */
@@ -15,7 +16,8 @@ export function redisCounters(connections: Connections, config: Config, group: "
   const keyOf = (name: string): string => `${prefix}:${group}:${name}`;
   return {
     get: async (names) => (await orUnavailable(store.mget(names.map(keyOf)))).map(Number),
-    add: async (name, amount, ttl_ms) => Number(await add({ ttl_ms }, `${group}:${name}`, String(amount))),
+    add: async (name, amount, ttl_ms) =>
+      Number(await add({ ttl_ms }, { name: `${group}:${name}`, amount: String(amount) })),
     async set(name, value, ttl_ms) {
       await orUnavailable(store.set(keyOf(name), value, "PX", ttl_ms));
     },

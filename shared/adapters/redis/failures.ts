@@ -3,15 +3,15 @@ import type { Failure, Failures } from "../../domain/ports/failures.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
 import type { WrittenOutcome } from "./formats.ts";
-import { fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 const KEPT = 1000;
 
-/** ARGV: failure. */
+/** Puts `texts.failure` first in the list, and keeps the newest `args.kept`. */
 const NOTE = `
-redis.call('LPUSH', P .. 'failures', ARGV[2])
-redis.call('LTRIM', P .. 'failures', 0, a.kept - 1)
-redis.call('PEXPIRE', P .. 'failures', a.texts_ms)`;
+redis.call('LPUSH', prefix .. 'failures', texts.failure)
+redis.call('LTRIM', prefix .. 'failures', 0, args.kept - 1)
+redis.call('PEXPIRE', prefix .. 'failures', args.texts_ms)`;
 
 export function createFailures(connections: Connections, config: Config): Failures {
   const { store, prefix } = connections;
@@ -19,7 +19,7 @@ export function createFailures(connections: Connections, config: Config): Failur
   return {
     note(failure) {
       const entry: Failure = { at: new Date().toISOString(), ...failure, host: hostname() };
-      note({ kept: KEPT }, JSON.stringify(entry)).catch(() => {});
+      note({ kept: KEPT }, asJson({ failure: entry })).catch(() => {});
     },
 
     list: async () => (await orUnavailable(store.lrange(`${prefix}:failures`, 0, -1))).map((each) => JSON.parse(each)),

@@ -25,18 +25,19 @@ const PAUSE_MS = 5000;
 const SILENCE_MS = 15_000;
 
 /** The time is Redis's own, so that a machine with a wrong clock is still counted. */
-const CLOCK = `local key, now = P .. 'heartbeats', redis.call('TIME')[1] * 1000`;
+const CLOCK = `local key, now = prefix .. 'heartbeats', redis.call('TIME')[1] * 1000`;
 
-/** ARGV: member. The removal comes first, since a Redis that is out of memory lets a script go on once it has written. */
+/** Lists `texts.member` as live now. The removal comes first, since a Redis that is out of memory lets a script go on once it has written. */
 const BEAT = `${CLOCK}
-redis.call('ZREMRANGEBYSCORE', key, '-inf', now - a.silence_ms)
-redis.call('ZADD', key, now, ARGV[2])
-redis.call('PEXPIRE', key, a.silence_ms)`;
+redis.call('ZREMRANGEBYSCORE', key, '-inf', now - args.silence_ms)
+redis.call('ZADD', key, now, texts.member)
+redis.call('PEXPIRE', key, args.silence_ms)`;
 
-const LEAVE = `redis.call('ZREM', P .. 'heartbeats', ARGV[2])`;
+const LEAVE = `redis.call('ZREM', prefix .. 'heartbeats', texts.member)`;
 
+/** Gives the members that were heard of within `args.silence_ms`. */
 const MEMBERS = `${CLOCK}
-return redis.call('ZRANGEBYSCORE', key, now - a.silence_ms + 1, '+inf')`;
+return redis.call('ZRANGEBYSCORE', key, now - args.silence_ms + 1, '+inf')`;
 
 export function createHeartbeats(connections: Connections, config: Config): Heartbeats {
   const script = scriptsOn(connections, config);
@@ -54,8 +55,8 @@ export function createHeartbeats(connections: Connections, config: Config): Hear
         policy_version: config.version,
         model: config.environment.DRAFTGATE_MODEL ?? "builtin",
       } satisfies Member);
-      await repeat(PAUSE_MS, signal, () => beat(terms, member));
-      await leave({}, member).catch(() => {});
+      await repeat(PAUSE_MS, signal, () => beat(terms, { member }));
+      await leave({}, { member }).catch(() => {});
     },
     members: async () => (await members(terms)).map((member) => JSON.parse(member)),
   };

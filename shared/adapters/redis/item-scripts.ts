@@ -1,5 +1,7 @@
 import { WEEK_MS } from "../../basics/time.ts";
 import { QUALITY_WEEKS } from "../../domain/ports/quality.ts";
+import { Team } from "../../domain/verdict.ts";
+import { FORMAT } from "./formats.ts";
 
 /*
  * What follows a result. An open item is in the hash `items` and in the sorted sets `queue:NAME` and `queue:all`, by its
@@ -14,10 +16,15 @@ local function split(list)
   return names
 end
 
+local function in_any(list, wanted)
+  for _, name in ipairs(split(list)) do if wanted[name] then return true end end
+  return false
+end
+
 local function announce(id, names)
   for _, name in ipairs(split(names)) do
-    if redis.call('HSETNX', record(id), 'delivery:' .. name, cjson.encode({at = a.now, since = a.now, attempts = 0})) == 1 then
-      redis.call('ZADD', P .. 'outbox', a.now, id .. '-' .. name)
+    if redis.call('HSETNX', record(id), 'delivery:' .. name, cjson.encode({at = args.now, since = args.now, attempts = 0})) == 1 then
+      redis.call('ZADD', prefix .. 'outbox', args.now, id .. '-' .. name)
     end
   end
 end
@@ -30,23 +37,34 @@ local function retain(id)
     redis.call('PERSIST', record(id))
     redis.call('PERSIST', audit(id))
   else
-    redis.call('PEXPIRE', record(id), isLabelled and a.labelled_ms or a.texts_ms)
-    redis.call('PEXPIRE', audit(id), isLabelled and math.max(a.labelled_ms, a.audit_ms) or a.audit_ms)
+    redis.call('PEXPIRE', record(id), isLabelled and args.labelled_ms or args.texts_ms)
+    redis.call('PEXPIRE', audit(id), isLabelled and math.max(args.labelled_ms, args.audit_ms) or args.audit_ms)
   end
-  if ticket then redis.call('PEXPIRE', P .. 'ticket:' .. ticket, math.max(a.labelled_ms, a.audit_ms)) end
+  if ticket then redis.call('PEXPIRE', prefix .. 'ticket:' .. ticket, math.max(args.labelled_ms, args.audit_ms)) end
+end
+
+local function is_escalation(queues) return in_any(queues, {${Team.options.map((team) => `${team} = true`).join(", ")}}) end
+
+-- The set held:TICKET has the ticket's open escalations.
+local function hold_ticket(id)
+  local ticket = redis.call('HGET', record(id), 'ticket')
+  if ticket then redis.call('SADD', prefix .. 'held:' .. ticket, id) end
 end
 
 local function list(id, item, terms)
+  if is_escalation(terms.queues) then hold_ticket(id) end
   redis.call('HSET', record(id), 'queues', terms.queues, 'turn', terms.turn, 'on_close', terms.on_close)
-  redis.call('HSET', P .. 'items', id, item)
-  for _, queue in ipairs(split('all,' .. terms.queues)) do redis.call('ZADD', P .. 'queue:' .. queue, terms.due, id) end
+  redis.call('HSET', prefix .. 'items', id, item)
+  for _, queue in ipairs(split('all,' .. terms.queues)) do redis.call('ZADD', prefix .. 'queue:' .. queue, terms.due, id) end
 end
 
 local function unlist(id)
-  for _, queue in ipairs(split('all,' .. (redis.call('HGET', record(id), 'queues') or ''))) do
-    redis.call('ZREM', P .. 'queue:' .. queue, id)
+  local queues, ticket = unpack(redis.call('HMGET', record(id), 'queues', 'ticket'))
+  if ticket then redis.call('SREM', prefix .. 'held:' .. ticket, id) end
+  for _, queue in ipairs(split('all,' .. (queues or ''))) do
+    redis.call('ZREM', prefix .. 'queue:' .. queue, id)
   end
-  redis.call('HDEL', P .. 'items', id)
+  redis.call('HDEL', prefix .. 'items', id)
   redis.call('HDEL', record(id), 'queues', 'turn', 'on_close')
 end
 
@@ -62,85 +80,77 @@ end
 
 local function sample(id, purpose)
   redis.call('HSET', audit(id), 'sampled_for', '"' .. purpose .. '"')
-  redis.call('ZREMRANGEBYSCORE', P .. 'blind', '-inf', a.now - a.labelled_ms)
-  redis.call('ZADD', P .. 'blind', a.now, id)
-  redis.call('PEXPIRE', P .. 'blind', a.labelled_ms)
+  redis.call('ZREMRANGEBYSCORE', prefix .. 'blind', '-inf', args.now - args.labelled_ms)
+  redis.call('ZADD', prefix .. 'blind', args.now, id)
+  redis.call('PEXPIRE', prefix .. 'blind', args.labelled_ms)
 end
 
 local function count(week, profile, counts, sign)
-  local key = P .. 'quality:' .. week
+  local key = prefix .. 'quality:' .. week
   for name, amount in pairs(counts) do redis.call('HINCRBYFLOAT', key, profile .. '|' .. name, sign * amount) end
   redis.call('PEXPIRE', key, ${QUALITY_WEEKS * WEEK_MS})
 end
 
-local function newest(ticket) return ticket and redis.call('LINDEX', P .. 'ticket:' .. ticket, -1) end
-
-local function supersede(id) close(id, '{"outcome":"superseded","by":null,"at":"' .. a.time .. '"}') end
+-- An escalation and an incident are closed only by a reviewer, and a record of a later format is left as it is.
+local function close_ordinary(id, review)
+  local queues, format = unpack(redis.call('HMGET', record(id), 'queues', 'format'))
+  if not queues or tonumber(format) > ${FORMAT} then return end
+  -- An escalation that was opened in format 1 is not in its ticket's set yet.
+  if is_escalation(queues) then hold_ticket(id)
+  elseif not in_any(queues, {incidents = true}) then close(id, review) end
+end
 `;
 
-/** ARGV[2] is the JSON of the labels, as names and values in turn. */
+/** Stores `texts.labels`, the JSON of names and values in turn. */
 const LABEL = `
 local function label(id)
-  local labels = cjson.decode(ARGV[2])
+  local labels = cjson.decode(texts.labels)
   if #labels > 0 then redis.call('HSET', audit(id), unpack(labels)) end
 end`;
 
-/** ARGV: labels, review, final text, item. Acts only on an item that is open at this turn, and gives 1 to the one who did. */
+/**
+ * Closes the item `args.id` with `texts.review`, or with `args.moved` lists it anew as `texts.item`. It acts only on an
+ * item that is open at `args.turn`, and gives 1 to the one caller who did.
+ */
 export const DECIDE = `${ITEM_FUNCTIONS}${LABEL}
-if redis.call('HGET', record(a.id), 'turn') ~= tostring(a.turn) then return 0 end
-label(a.id)
-if a.moved then
-  unlist(a.id)
-  list(a.id, ARGV[5], a.moved)
-  redis.call('HSET', record(a.id), 'review', ARGV[3])
-  announce(a.id, a.moved.on_open)
+if redis.call('HGET', record(args.id), 'turn') ~= tostring(args.turn) then return 0 end
+label(args.id)
+if args.moved then
+  unlist(args.id)
+  list(args.id, texts.item, args.moved)
+  redis.call('HSET', record(args.id), 'review', texts.review)
+  announce(args.id, args.moved.on_open)
 else
-  if ARGV[4] ~= '' then redis.call('HSET', record(a.id), 'approved_text', ARGV[4]) end
-  close(a.id, ARGV[3])
+  if texts.approved_text then redis.call('HSET', record(args.id), 'approved_text', texts.approved_text) end
+  close(args.id, texts.review)
 end
 return 1`;
 
-/** ARGV: labels, review, final text. Labels can come as long as the audit record is there, and text as long as the texts are. */
+/**
+ * Adds labels and `texts.final_text` to the check `args.id`, and closes an ordinary item with `texts.review`. Labels can
+ * come as long as the audit record is there, and text as long as the texts are. Gives 0 when neither is.
+ */
 export const NOTE = `${ITEM_FUNCTIONS}${LABEL}
-if redis.call('EXISTS', audit(a.id)) == 0 then return 0 end
-label(a.id)
-if a.unset then redis.call('HDEL', audit(a.id), a.unset) end
-if redis.call('EXISTS', record(a.id)) == 0 then return 1 end
-if ARGV[4] ~= '' then redis.call('HSET', record(a.id), 'final_text', ARGV[4]) end
-if a.withdraws then redis.call('HSET', record(a.id), 'withdrawn', 1) end
-if ARGV[3] ~= '' then close(a.id, ARGV[3]) end
-if a.is_label then retain(a.id) end
+if redis.call('EXISTS', audit(args.id)) == 0 then return 0 end
+label(args.id)
+if args.unset then redis.call('HDEL', audit(args.id), args.unset) end
+if redis.call('EXISTS', record(args.id)) == 0 then return 1 end
+if texts.final_text then redis.call('HSET', record(args.id), 'final_text', texts.final_text) end
+if args.withdraws then redis.call('HSET', record(args.id), 'withdrawn', 1) end
+if texts.review then close_ordinary(args.id, texts.review) end
+if args.is_label then retain(args.id) end
 return 1`;
 
 /** Gives a page of a queue, with its size. */
 export const LIST_ITEMS = `
-local queue = P .. 'queue:' .. a.queue
-local ids = redis.call('ZRANGE', queue, a.from, a.from + a.count - 1)
-return {redis.call('ZCARD', queue), #ids > 0 and redis.call('HMGET', P .. 'items', unpack(ids)) or {}}`;
+local queue = prefix .. 'queue:' .. args.queue
+local ids = redis.call('ZRANGE', queue, args.from, args.from + args.count - 1)
+return {redis.call('ZCARD', queue), #ids > 0 and redis.call('HMGET', prefix .. 'items', unpack(ids)) or {}}`;
 
+/** Gives the number of open and of overdue items in each of `args.queues`. */
 export const COUNT_ITEMS = `
 local counts = {}
-for i, name in ipairs(a.queues) do
-  counts[i] = {redis.call('ZCARD', P .. 'queue:' .. name), redis.call('ZCOUNT', P .. 'queue:' .. name, '-inf', a.now)}
+for i, name in ipairs(args.queues) do
+  counts[i] = {redis.call('ZCARD', prefix .. 'queue:' .. name), redis.call('ZCOUNT', prefix .. 'queue:' .. name, '-inf', args.now)}
 end
 return counts`;
-
-/** Deletes records with all that points to them. Gives how many there were, and the ids of the callers' jobs that held them. */
-export const ERASE = `${ITEM_FUNCTIONS}
-local erased, jobs = 0, {}
-for _, id in ipairs(a.ids) do
-  for _, field in ipairs(redis.call('HKEYS', record(id))) do
-    local kind, name = string.match(field, '^(%a+):(.*)')
-    if kind == 'job' then jobs[#jobs + 1] = name end
-    if kind == 'delivery' then
-      for _, set in ipairs({'outbox', 'dead'}) do redis.call('ZREM', P .. set, id .. '-' .. name) end
-    end
-  end
-  local key = redis.call('HGET', record(id), 'key')
-  if key and redis.call('HGET', P .. 'key:' .. key, 'id') == id then redis.call('DEL', P .. 'key:' .. key) end
-  unlist(id)
-  for _, set in ipairs({'pending', 'log', 'blind'}) do redis.call('ZREM', P .. set, id) end
-  if redis.call('DEL', record(id), audit(id)) > 0 then erased = erased + 1 end
-  redis.call('LREM', P .. 'ticket:' .. a.ticket, 0, id)
-end
-return {erased, jobs}`;

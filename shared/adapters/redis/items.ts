@@ -4,7 +4,7 @@ import type { Config } from "../../policy/config.ts";
 import { flatLabels } from "./audit-log.ts";
 import type { Connections } from "./connections.ts";
 import { COUNT_ITEMS, DECIDE, LIST_ITEMS } from "./item-scripts.ts";
-import { scriptsOn } from "./script.ts";
+import { asJson, scriptsOn } from "./script.ts";
 
 /** What the scripts need to know of an item. */
 export const listingOf = ({ queues, turn, due_at }: ReviewItem, onClose: string[]): object => ({
@@ -62,10 +62,9 @@ export function createItems(connections: Connections, config: Config): Items {
         turn,
         moved: moved && { ...listingOf(moved.item, moved.onClose), on_open: moved.onOpen.join() },
       };
-      const texts = [flatLabels(labels), review, approved_text, moved?.item].map(
-        (value) => JSON.stringify(value) ?? "",
+      return (
+        (await decide(terms, asJson({ labels: flatLabels(labels), review, approved_text, item: moved?.item }))) === 1
       );
-      return (await decide(terms, ...texts)) === 1;
     },
   };
 }

@@ -4,16 +4,16 @@ import { peopleCounts, weekOf } from "../../evaluation/counts.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
-import { orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, orUnavailable, scriptsOn } from "./script.ts";
 
-/** ARGV: counts. They take the place of what the check's labels added before. Gives 0 when those were the same. */
+/** Puts `texts.counts` in place of what the labels of `args.id` added to its week before. Gives 0 when those were the same. */
 const RECOUNT = `${ITEM_FUNCTIONS}
-if redis.call('EXISTS', audit(a.id)) == 0 then return 0 end
-local before = redis.call('HGET', audit(a.id), 'counted') or '{}'
-if before == ARGV[2] then return 0 end
-count(a.week, a.profile, cjson.decode(before), -1)
-count(a.week, a.profile, cjson.decode(ARGV[2]), 1)
-redis.call('HSET', audit(a.id), 'counted', ARGV[2])
+if redis.call('EXISTS', audit(args.id)) == 0 then return 0 end
+local before = redis.call('HGET', audit(args.id), 'counted') or '{}'
+if before == texts.counts then return 0 end
+count(args.week, args.profile, cjson.decode(before), -1)
+count(args.week, args.profile, cjson.decode(texts.counts), 1)
+redis.call('HSET', audit(args.id), 'counted', texts.counts)
 return 1`;
 
 function byProfile(fields: Record<string, string>): WeekCounts {
@@ -35,7 +35,7 @@ export function createQuality(connections: Connections, config: Config, log: Aud
       // Another label may have come since the read, so this goes on until a fresh read changes nothing.
       for (let entry = await log.read(id); entry; entry = await log.read(id)) {
         const counts = Object.fromEntries(Object.entries(peopleCounts(entry)).sort());
-        if (!(await recount({ id, week: weekOf(entry.at), profile: entry.profile }, JSON.stringify(counts)))) return;
+        if (!(await recount({ id, week: weekOf(entry.at), profile: entry.profile }, asJson({ counts })))) return;
       }
     },
     weeks: (mondays) =>

@@ -1,19 +1,19 @@
 import { STAGES } from "../../domain/topology.ts";
 import { FORMAT } from "./formats.ts";
-import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { EVEN_WHEN_FULL } from "./script.ts";
+import { TICKET_FUNCTIONS } from "./ticket-scripts.ts";
 
 /*
  * One hash for each check or validation is the truth, and jobs carry only its id.
  *
- * Always:         format, key, ticket, callback, job:ID
+ * Always:         format, key, ticket, profile, covers, callback, job:ID
  * While pending:  submission, deadline_at, received_at, bulk, and for each stage out:STAGE, starts:STAGE, requests:STAGE
  * When finished:  result, stored, and what item-scripts.ts adds
  *
  * Only CLAIM creates a record. Every other script first sees that it is still there, so that late work is dropped.
  */
 
-const WHILE_PENDING = `if redis.call('HEXISTS', record(a.id), 'submission') == 0 then return`;
+const WHILE_PENDING = `if redis.call('HEXISTS', record(args.id), 'submission') == 0 then return`;
 
 /** For HMGET. A reply costs by its number of parts, so scripts give only the fields that are needed. */
 const OUTCOME_FIELDS = STAGES.map((stage) => `'out:${stage}'`).join(", ");
@@ -29,98 +29,113 @@ local function finished(id)
 end`;
 
 /**
- * ARGV: submission. Gives the id and input hash of the record that holds the key, or nothing when the backlog is full.
- * A ticket's list ends with its newest draft, so what takes no draft's place goes to the front.
+ * Stores `texts.submission` as the record `args.id`. Gives the id and input hash of the record that holds `args.key`,
+ * which may be an earlier one. Gives 'backlog_full', or 'no_policy' when the policy `args.policy` is not stored yet and
+ * `texts.policy` is not given.
  */
-export const CLAIM = `${ITEM_FUNCTIONS}
-local key = P .. 'key:' .. a.key
+export const CLAIM = `${TICKET_FUNCTIONS}
+local key, policy = prefix .. 'key:' .. args.key, prefix .. 'policy:' .. args.policy
 local held = redis.call('HMGET', key, 'id', 'hash')
 if held[1] and redis.call('EXISTS', record(held[1])) == 1 then return held end
-if redis.call('ZCARD', P .. 'pending') >= a.max_backlog then return false end
-redis.call('HSET', record(a.id), 'format', ${FORMAT}, 'submission', ARGV[2], 'received_at', a.received_at,
-  'deadline_at', a.deadline_at, 'bulk', a.bulk, 'key', a.key)
-redis.call('ZADD', P .. 'pending', a.first_look, a.id)
-redis.call('HSET', key, 'id', a.id, 'hash', a.hash)
-redis.call('PEXPIRE', key, a.key_ms or a.texts_ms)
-if a.ticket then
-  local oldest = redis.call('LINDEX', P .. 'ticket:' .. a.ticket, 0)
-  if oldest and redis.call('EXISTS', record(oldest), audit(oldest)) == 0 then redis.call('LPOP', P .. 'ticket:' .. a.ticket) end
-  local earlier = newest(a.ticket)
-  if a.supersedes and earlier and string.sub(earlier, 1, 4) == 'chk_' then supersede(earlier) end
-  redis.call('HSET', record(a.id), 'ticket', a.ticket)
-  redis.call(a.supersedes and 'RPUSH' or 'LPUSH', P .. 'ticket:' .. a.ticket, a.id)
-  redis.call('PEXPIRE', P .. 'ticket:' .. a.ticket, math.max(a.labelled_ms, a.audit_ms))
+if redis.call('ZCARD', prefix .. 'pending') >= args.max_backlog then return 'backlog_full' end
+if redis.call('EXISTS', policy) == 0 then
+  if not texts.policy then return 'no_policy' end
+  redis.call('SET', policy, texts.policy)
 end
-return {a.id, a.hash}`;
+redis.call('HSET', record(args.id), 'format', ${FORMAT}, 'submission', texts.submission, 'received_at', args.received_at,
+  'deadline_at', args.deadline_at, 'bulk', args.bulk, 'key', args.key, 'profile', args.profile)
+redis.call('PEXPIRE', policy, args.policy_ms)
+redis.call('ZADD', prefix .. 'pending', args.first_look, args.id)
+redis.call('HSET', key, 'id', args.id, 'hash', args.hash)
+redis.call('PEXPIRE', key, args.key_ms or args.texts_ms)
+if args.ticket then
+  local ticket = prefix .. 'ticket:' .. args.ticket
+  local oldest = redis.call('LINDEX', ticket, 0)
+  if oldest and redis.call('EXISTS', record(oldest), audit(oldest)) == 0 then redis.call('LPOP', ticket) end
+  if args.supersedes then supersede_earlier(args.ticket, args.covers) end
+  redis.call('HSET', record(args.id), 'ticket', args.ticket)
+  if args.covers then redis.call('HSET', record(args.id), 'covers', args.covers) end
+  redis.call(args.supersedes and 'RPUSH' or 'LPUSH', ticket, args.id)
+  redis.call('PEXPIRE', ticket, math.max(args.labelled_ms, args.audit_ms))
+end
+return {args.id, args.hash}`;
 
-/** ARGV: the id of a caller's job. */
+/** Notes that the caller's job `texts.job` will hold the result of `args.id`. */
 export const NOTE_JOB = `
-if redis.call('EXISTS', record(a.id)) == 1 then redis.call('HSET', record(a.id), 'job:' .. ARGV[2], 1) end`;
+if redis.call('EXISTS', record(args.id)) == 1 then redis.call('HSET', record(args.id), 'job:' .. texts.job, 1) end`;
 
-/** Counts a start of a stage. Gives that count, the fleet's controls, and the submission with the outcomes so far. */
-export const BEGIN = `${EVEN_WHEN_FULL}
+/**
+ * Counts a start of `args.stage`. Gives that count, and the submission with the outcomes so far. With `args.seals` it also
+ * gives the fleet's controls, and whether the ticket is held. Of a record in a later format it gives only that number.
+ */
+export const BEGIN = `${EVEN_WHEN_FULL}${TICKET_FUNCTIONS}
+local format, ticket = unpack(redis.call('HMGET', record(args.id), 'format', 'ticket'))
+if format and tonumber(format) > ${FORMAT} then return format end
 ${WHILE_PENDING} false end
 return {
-  redis.call('HINCRBY', record(a.id), 'starts:' .. a.stage, 1),
-  a.with_controls and redis.call('HGETALL', P .. 'controls') or {},
-  redis.call('HMGET', record(a.id), 'submission', 'bulk', ${OUTCOME_FIELDS}),
+  redis.call('HINCRBY', record(args.id), 'starts:' .. args.stage, 1),
+  redis.call('HMGET', record(args.id), 'submission', 'bulk', ${OUTCOME_FIELDS}),
+  args.seals and redis.call('HGETALL', prefix .. 'controls') or {},
+  args.seals and is_held(args.id, ticket) or 0,
 }`;
 
-/** ARGV: outcome. Writes it once, and gives the finished stages. Of two stages side by side, the later sees both. */
+/** Writes `texts.outcome` for `args.stage` once, and gives the finished stages. */
 export const WRITE_OUTCOME = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
 ${WHILE_PENDING} false end
-redis.call('HSETNX', record(a.id), 'out:' .. a.stage, ARGV[2])
-return finished(a.id)`;
+redis.call('HSETNX', record(args.id), 'out:' .. args.stage, texts.outcome)
+return finished(args.id)`;
 
 /** Work on a finished record gets a count that is past any limit. */
 export const COUNT_REQUEST = `${EVEN_WHEN_FULL}
 ${WHILE_PENDING} 1000000 end
-return redis.call('HINCRBY', record(a.id), 'requests:' .. a.stage, 1)`;
+return redis.call('HINCRBY', record(args.id), 'requests:' .. args.stage, 1)`;
 
 /**
- * ARGV: result, stored, audit, callback, item. Sets the result once, drops the raw request with every outcome, opens the
- * review item and fills the outbox. Gives 1 to the writer.
+ * Sets `texts.result` once, with `texts.stored`, `texts.audit` and `texts.callback`. Drops the raw request with every
+ * outcome, opens the review item `texts.item` and fills the outbox. Gives 1 to the one caller whose result was written.
  */
-export const FINISH = `${EVEN_WHEN_FULL}${ITEM_FUNCTIONS}
+export const FINISH = `${EVEN_WHEN_FULL}${TICKET_FUNCTIONS}
 ${WHILE_PENDING} 0 end
-local id = a.id
+local id = args.id
 local key, ticket = unpack(redis.call('HMGET', record(id), 'key', 'ticket'))
-redis.call('HSET', audit(id), 'format', ${FORMAT}, 'audit', ARGV[4])
-local spent = {}
+redis.call('HSET', audit(id), 'format', ${FORMAT}, 'audit', texts.audit)
+local spent, kept = {}, {key = true, ticket = true, profile = true, covers = true}
 for _, field in ipairs(redis.call('HKEYS', record(id))) do
-  if field ~= 'key' and field ~= 'ticket' and string.sub(field, 1, 4) ~= 'job:' then spent[#spent + 1] = field end
+  if not kept[field] and string.sub(field, 1, 4) ~= 'job:' then spent[#spent + 1] = field end
 end
 redis.call('HDEL', record(id), unpack(spent))
-redis.call('HSET', record(id), 'format', ${FORMAT}, 'result', ARGV[2], 'stored', ARGV[3])
-if ARGV[5] ~= '' then redis.call('HSET', record(id), 'callback', ARGV[5]) end
-redis.call('ZREM', P .. 'pending', id)
-if not a.keeps_key and redis.call('HGET', P .. 'key:' .. key, 'id') == id then redis.call('DEL', P .. 'key:' .. key) end
-announce(id, a.on_finish)
-if a.opening then list(id, ARGV[6], a.opening) end
-if a.is_audited then sample(id, 'audit') end
+redis.call('HSET', record(id), 'format', ${FORMAT}, 'result', texts.result, 'stored', texts.stored)
+if texts.callback then redis.call('HSET', record(id), 'callback', texts.callback) end
+redis.call('ZREM', prefix .. 'pending', id)
+if not args.keeps_key and redis.call('HGET', prefix .. 'key:' .. key, 'id') == id then redis.call('DEL', prefix .. 'key:' .. key) end
+announce(id, args.on_finish)
+if args.opening then list(id, texts.item, args.opening) end
+if args.is_audited then sample(id, 'audit') end
 retain(id)
-if a.counts then count(a.week, a.profile, a.counts, 1) end
-if a.is_check then
-  if (newest(ticket) or id) ~= id then supersede(id) end
-  local log_ms = math.max(a.labelled_ms, a.audit_ms)
-  redis.call('ZADD', P .. 'log', a.now, id)
-  redis.call('PEXPIRE', P .. 'log', 2 * log_ms)
-  for _, old in ipairs(redis.call('ZRANGEBYSCORE', P .. 'log', '-inf', a.now - log_ms, 'LIMIT', 0, 2)) do
+if args.counts then count(args.week, args.profile, args.counts, 1) end
+if args.is_check then
+  if is_superseded(id, ticket) then supersede(id) end
+  local log_ms = math.max(args.labelled_ms, args.audit_ms)
+  redis.call('ZADD', prefix .. 'log', args.now, id)
+  redis.call('PEXPIRE', prefix .. 'log', 2 * log_ms)
+  for _, old in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'log', '-inf', args.now - log_ms, 'LIMIT', 0, 2)) do
     -- One that is still kept, since it was open or labelled late, goes to the back of the line.
-    if redis.call('EXISTS', audit(old)) == 1 then redis.call('ZADD', P .. 'log', a.now - log_ms + a.texts_ms, old)
-    else redis.call('ZREM', P .. 'log', old) end
+    if redis.call('EXISTS', audit(old)) == 1 then redis.call('ZADD', prefix .. 'log', args.now - log_ms + args.texts_ms, old)
+    else redis.call('ZREM', prefix .. 'log', old) end
   end
 end
-redis.call('PUBLISH', P .. 'done', id)
+redis.call('PUBLISH', prefix .. 'done', id)
 return 1`;
 
-/** Gives the record's fields of these names, the newest draft of its ticket, the fleet's controls, and its open item. */
-export const READ = `${ITEM_FUNCTIONS}
+/** Gives the record's `args.fields`, whether it is superseded, whether its ticket is held, the fleet's controls, and its open item. */
+export const READ = `${TICKET_FUNCTIONS}
+local ticket = redis.call('HGET', record(args.id), 'ticket')
 return {
-  redis.call('HMGET', record(a.id), unpack(a.fields)),
-  newest(redis.call('HGET', record(a.id), 'ticket')),
-  redis.call('HGETALL', P .. 'controls'),
-  redis.call('HGET', P .. 'items', a.id),
+  redis.call('HMGET', record(args.id), unpack(args.fields)),
+  is_superseded(args.id, ticket) and 1 or 0,
+  is_held(args.id, ticket),
+  redis.call('HGETALL', prefix .. 'controls'),
+  redis.call('HGET', prefix .. 'items', args.id),
 }`;
 
 /**
@@ -128,13 +143,13 @@ return {
  * deadline at the latest, and soon again after that. So sweepers can be replicas, and one can die at any point.
  */
 export const TAKE_DUE = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
-local pending, due = P .. 'pending', {}
-for _, id in ipairs(redis.call('ZRANGEBYSCORE', pending, '-inf', a.now, 'LIMIT', 0, a.most)) do
+local pending, due = prefix .. 'pending', {}
+for _, id in ipairs(redis.call('ZRANGEBYSCORE', pending, '-inf', args.now, 'LIMIT', 0, args.most)) do
   local received_at, deadline_at, bulk = unpack(redis.call('HMGET', record(id), 'received_at', 'deadline_at', 'bulk'))
   if received_at then
     local deadline = tonumber(deadline_at)
-    local pause = math.max(a.lease_ms, (a.now - tonumber(received_at)) / (bulk == '1' and 1 or 4))
-    redis.call('ZADD', pending, deadline > a.now and math.min(deadline, a.now + pause) or a.now + a.lease_ms, id)
+    local pause = math.max(args.lease_ms, (args.now - tonumber(received_at)) / (bulk == '1' and 1 or 4))
+    redis.call('ZADD', pending, deadline > args.now and math.min(deadline, args.now + pause) or args.now + args.lease_ms, id)
     due[#due + 1] = {id, deadline_at, bulk, finished(id)}
   else
     redis.call('ZREM', pending, id)

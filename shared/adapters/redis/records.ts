@@ -9,12 +9,22 @@ import type { Review } from "../../domain/review-outcome.ts";
 import { isValidationId } from "../../domain/submission.ts";
 import { STAGES } from "../../domain/topology.ts";
 import type { Config } from "../../policy/config.ts";
+import { policyToStore } from "../../policy/stored-policy.ts";
 import type { Connections } from "./connections.ts";
 import { controlsOf } from "./controls.ts";
-import { outcomeToStore, storedOutcomes, storedResult } from "./formats.ts";
+import {
+  laterFormat,
+  outcomeToStore,
+  requireKnownFormat,
+  storedOutcomes,
+  storedResult,
+  storedSubmission,
+  submissionToStore,
+} from "./formats.ts";
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
-import { fromJson, scriptsOn } from "./script.ts";
+import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { ticketKey } from "./tickets.ts";
 
 /** How soon a check is looked at for a lost job, and again after a sweeper took it. */
 const LOOK_AGAIN_MS = 3000;
@@ -33,18 +43,22 @@ export function createRecords(connections: Connections, config: Config): Records
   const { DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL, DRAFTGATE_MAX_BACKLOG } =
     config.environment;
   const script = scriptsOn(connections, config);
-  const claim = script<[string, string] | null>("claim", CLAIM);
+  const claim = script<[id: string, hash: string] | "backlog_full" | "no_policy">("claim", CLAIM);
   const noteJob = script<void>("noteJob", NOTE_JOB);
-  const begin = script<[number, string[], (string | null)[]] | null>("begin", BEGIN);
+  const begin = script<[number, (string | null)[], string[], number] | string | null>("begin", BEGIN);
   const writeOutcome = script<string | null>("writeOutcome", WRITE_OUTCOME);
   const countRequest = script<number>("countRequest", COUNT_REQUEST);
   const finish = script<number>("finish", FINISH);
-  const read = script<[(string | null)[], string | null, string[], string | null]>("read", READ);
+  const read = script<[(string | null)[], number, number, string[], string | null]>("read", READ);
   const takeDue = script<[string, string, string, string][]>("takeDue", TAKE_DUE);
 
   async function readWith(id: string, more: string[]): Promise<[CheckResult | undefined, ...(string | null)[]]> {
-    const fields = ["result", "review", "approved_text", "withdrawn", ...more];
-    const [[result, review, approved, withdrawn, ...rest], newest, controls, item] = await read({ id, fields });
+    const fields = ["format", "result", "review", "approved_text", "withdrawn", ...more];
+    const [[format, result, review, approved, withdrawn, ...rest], superseded, held, controls, item] = await read({
+      id,
+      fields,
+    });
+    requireKnownFormat(format);
     if (!result) return [undefined, ...rest];
     const finished = {
       result: storedResult(JSON.parse(result)),
@@ -52,20 +66,21 @@ export function createRecords(connections: Connections, config: Config): Records
       review: fromJson<Review>(review),
       approved_text: fromJson<string>(approved),
       isWithdrawn: Boolean(withdrawn),
-      isSuperseded: !isValidationId(id) && (newest ?? id) !== id,
+      isSuperseded: !isValidationId(id) && superseded === 1,
+      isTicketHeld: held === 1,
       controls: controlsOf(controls),
     };
     return [finished, ...rest];
   }
 
   return {
-    async claim(submission, { key, ticket_id, supersedes, isBulk }) {
+    async claim(submission, { key, ticket_id, space, profile = "default", supersedes, covers, isBulk }) {
       const { id, input_hash, received_at, deadline_at } = submission;
       const kind = id.split("_")[0];
       const sameness =
         key === undefined
           ? [kind, input_hash, config.version, DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL]
-          : [kind, key];
+          : [kind, key, ...(space === undefined ? [] : [space])];
       const terms = {
         id,
         hash: input_hash,
@@ -77,11 +92,17 @@ export function createRecords(connections: Connections, config: Config): Records
         max_backlog: DRAFTGATE_MAX_BACKLOG * (isBulk ? BULK_SHARE : 1),
         key: hashOf(sameness),
         key_ms: key === undefined ? DAY_MS : undefined,
-        ticket: ticket_id && hashOf(ticket_id),
+        ticket: ticket_id ? ticketKey({ id: ticket_id, space }) : undefined,
+        profile,
+        covers: covers?.join(),
+        policy: config.version,
+        policy_ms: DAY_MS + config.environment.DRAFTGATE_DEADLINE_MS,
         first_look: Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS)),
       };
-      const held = await claim(terms, JSON.stringify(submission));
-      if (!held) throw new BacklogFull();
+      const texts = asJson({ submission: submissionToStore(submission) });
+      const first = await claim(terms, texts);
+      const held = first === "no_policy" ? await claim(terms, { ...texts, policy: policyToStore(config) }) : first;
+      if (typeof held === "string") throw new BacklogFull();
       const [heldId, heldHash] = held;
       if (heldHash !== input_hash)
         throw new InputError(
@@ -91,23 +112,31 @@ export function createRecords(connections: Connections, config: Config): Records
       return heldId;
     },
 
-    noteJob: (id, jobId) => noteJob({ id }, jobId),
+    noteJob: (id, jobId) => noteJob({ id }, { job: jobId }),
 
     async begin(id, stage) {
-      const begun = await begin({ id, stage, with_controls: stage === "router" || stage === "sweeper" });
+      const begun = await begin({ id, stage, seals: stage === "router" || stage === "sweeper" });
+      if (typeof begun === "string") throw laterFormat(begun);
       if (!begun) return undefined;
-      const [starts, controls, [submission, bulk, ...outcomes]] = begun;
+      const [starts, [submission, bulk, ...outcomes], controls, held] = begun;
       return {
-        submission: JSON.parse(submission as string),
+        submission: storedSubmission(JSON.parse(submission as string)),
         ...storedOutcomes(STAGES.flatMap((name, i) => (outcomes[i] ? [[name, JSON.parse(outcomes[i])]] : []))),
         starts,
         isBulk: bulk === "1",
+        isTicketHeld: held === 1,
         controls: controlsOf(controls),
       };
     },
 
-    async writeOutcome(id, stage, outcome) {
-      const finished = await writeOutcome({ id, stage }, JSON.stringify(outcomeToStore(stage, outcome)));
+    policy: async (version) =>
+      (await orUnavailable(connections.store.get(`${connections.prefix}:policy:${version}`))) ?? undefined,
+
+    async writeOutcome(id, stage, outcome, stamp) {
+      const finished = await writeOutcome(
+        { id, stage },
+        asJson({ outcome: { ...outcomeToStore(stage, outcome), stamp } }),
+      );
       return finished ? stagesIn(finished) : undefined;
     },
 
@@ -115,7 +144,7 @@ export function createRecords(connections: Connections, config: Config): Records
 
     async finish(
       id,
-      { result, stored, audit, keepsKey, quality, followUp: { item, onFinish, onClose, callback_url = "" } },
+      { result, stored, audit, keepsKey, quality, followUp: { item, onFinish, onClose, callback_url } },
     ) {
       const terms = {
         id,
@@ -126,8 +155,7 @@ export function createRecords(connections: Connections, config: Config): Records
         on_finish: onFinish.join(),
         opening: item && listingOf(item, onClose),
       };
-      const texts = [result, stored, audit].map((value) => JSON.stringify(value));
-      return (await finish(terms, ...texts, callback_url, JSON.stringify(item ?? null))) === 1;
+      return (await finish(terms, { ...asJson({ result, stored, audit, item }), callback: callback_url })) === 1;
     },
 
     async read(id) {

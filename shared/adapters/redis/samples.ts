@@ -5,40 +5,43 @@ import type { Config } from "../../policy/config.ts";
 import { flatLabels } from "./audit-log.ts";
 import type { Connections } from "./connections.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
-import { fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 export const STUDY_DAYS = 30;
 
-const WAITING = `return redis.call('ZCOUNT', P .. 'blind', a.now - a.labelled_ms, '+inf')`;
+const WAITING = `return redis.call('ZCOUNT', prefix .. 'blind', args.now - args.labelled_ms, '+inf')`;
 
+/** Gives up to 20 of the first drafts in line whose texts are still stored. */
 const FIRST_IN_LINE = `
 local found, from = {}, 0
 repeat
-  local ids = redis.call('ZRANGE', P .. 'blind', from, from + 19)
+  local ids = redis.call('ZRANGE', prefix .. 'blind', from, from + 19)
   for _, id in ipairs(ids) do if redis.call('EXISTS', record(id)) == 1 then found[#found + 1] = id end end
   from = from + 20
 until #found > 0 or #ids == 0
 return found`;
 
-/** ARGV: labels. The label, the test and the revocation are one step, so that no crash can part them. */
+/** Gives the draft `args.id` its blind `texts.labels`, and counts it in the certificate's test when `args.profile` is set.
+ * The label, the test and the revocation are one step, so that no crash can part them. */
 const LABEL = `${ITEM_FUNCTIONS}
-if redis.call('ZREM', P .. 'blind', a.id) == 0 or redis.call('EXISTS', audit(a.id)) == 0 then return 'taken' end
-redis.call('HSET', audit(a.id), unpack(cjson.decode(ARGV[2])))
-if not a.profile then return 'labelled' end
-local watch = P .. 'watch:' .. a.certificate_id .. ':' .. a.period
-local audited, bad = redis.call('HINCRBY', watch, 'audited', 1), redis.call('HINCRBY', watch, 'bad', a.bad)
+if redis.call('ZREM', prefix .. 'blind', args.id) == 0 or redis.call('EXISTS', audit(args.id)) == 0 then return 'taken' end
+redis.call('HSET', audit(args.id), unpack(cjson.decode(texts.labels)))
+if not args.profile then return 'labelled' end
+local watch = prefix .. 'watch:' .. args.certificate_id .. ':' .. args.period
+local audited, bad = redis.call('HINCRBY', watch, 'audited', 1), redis.call('HINCRBY', watch, 'bad', args.bad)
 redis.call('PEXPIRE', watch, ${14 * DAY_MS})
-if bad * a.per_bad + (audited - bad) * a.per_good < a.limit then return 'labelled' end
-local certificate, revoked = unpack(redis.call('HMGET', P .. 'controls', 'certificate:' .. a.profile, 'revoked:' .. a.profile))
-if not certificate or cjson.decode(certificate).id ~= a.certificate_id or (revoked or '') ~= '' then return 'labelled' end
-redis.call('HSET', P .. 'controls', 'revoked:' .. a.profile, cjson.encode({at = a.now, audited = audited, bad = bad}))
-if redis.call('EXISTS', record(a.id)) == 1 then announce(a.id, a.on_revoke) end
+if bad * args.per_bad + (audited - bad) * args.per_good < args.limit then return 'labelled' end
+local certificate, revoked = unpack(redis.call('HMGET', prefix .. 'controls', 'certificate:' .. args.profile, 'revoked:' .. args.profile))
+if not certificate or cjson.decode(certificate).id ~= args.certificate_id or (revoked or '') ~= '' then return 'labelled' end
+redis.call('HSET', prefix .. 'controls', 'revoked:' .. args.profile, cjson.encode({at = args.now, audited = audited, bad = bad}))
+if redis.call('EXISTS', record(args.id)) == 1 then announce(args.id, args.on_revoke) end
 return 'revoked'`;
 
-/** ARGV: study. Ids are random, and those with one place go in the order of their ids, so the line is shuffled. */
+/** Stores `texts.study` and lines up `args.ids`, or gives 0 when the profile has a study.
+ * Ids are random, and those with one place go in the order of their ids, so the line is shuffled. */
 const OPEN_STUDY = `${ITEM_FUNCTIONS}
-if not redis.call('SET', P .. 'study:' .. a.profile, ARGV[2], 'NX', 'PX', ${STUDY_DAYS * DAY_MS}) then return 0 end
-for _, id in ipairs(a.ids) do
+if not redis.call('SET', prefix .. 'study:' .. args.profile, texts.study, 'NX', 'PX', ${STUDY_DAYS * DAY_MS}) then return 0 end
+for _, id in ipairs(args.ids) do
   if redis.call('EXISTS', record(id), audit(id)) == 2 then
     sample(id, 'study')
     retain(id)
@@ -47,8 +50,8 @@ end
 return 1`;
 
 const CLOSE_STUDY = `
-redis.call('DEL', P .. 'study:' .. a.profile)
-for _, id in ipairs(a.ids) do redis.call('ZREM', P .. 'blind', id) end`;
+redis.call('DEL', prefix .. 'study:' .. args.profile)
+for _, id in ipairs(args.ids) do redis.call('ZREM', prefix .. 'blind', id) end`;
 
 const termsOf = ({ profile, sample, decoys }: Study): object => ({
   profile,
@@ -71,11 +74,11 @@ export function createSamples(connections: Connections, config: Config): Samples
     label: (id, labels, watch) =>
       label(
         { id, ...watch, bad: Number(!labels.blind_good), on_revoke: watch?.onRevoke.join() },
-        JSON.stringify(flatLabels(labels)),
+        asJson({ labels: flatLabels(labels) }),
       ),
     studyOf: async (profile) =>
       fromJson(await orUnavailable(connections.store.get(`${connections.prefix}:study:${profile}`))),
-    openStudy: async (study) => (await openStudy(termsOf(study), JSON.stringify(study))) === 1,
+    openStudy: async (study) => (await openStudy(termsOf(study), asJson({ study }))) === 1,
     closeStudy: (study) => closeStudy(termsOf(study)),
   };
 }

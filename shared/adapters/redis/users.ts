@@ -4,9 +4,9 @@ import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
 import { EVEN_WHEN_FULL, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
-/** ARGV: key, session. A lead must be able to sign in and stop auto-send while Redis is full. */
+/** Stores `texts.session` under `texts.key` for `args.ttl_ms`. A lead must be able to sign in and stop auto-send while Redis is full. */
 const OPEN_SESSION = `${EVEN_WHEN_FULL}
-redis.call('SET', ARGV[2], ARGV[3], 'PX', a.ttl_ms)`;
+redis.call('SET', texts.key, texts.session, 'PX', args.ttl_ms)`;
 
 export function createUsers(connections: Connections, config: Config): Users {
   const { store, prefix } = connections;
@@ -28,7 +28,7 @@ export function createUsers(connections: Connections, config: Config): Users {
     },
     remove: async (name) => (await orUnavailable(store.hdel(users, name))) > 0,
     openSession: (token, { name, password_hash }, ttl_ms) =>
-      openSession({ ttl_ms }, session(token), JSON.stringify({ name, stamp: hashOf(password_hash) })),
+      openSession({ ttl_ms }, { key: session(token), session: JSON.stringify({ name, stamp: hashOf(password_hash) }) }),
     async userOf(token) {
       const opened = fromJson<{ name: string; stamp: string }>(await orUnavailable(store.get(session(token))));
       const account = opened && (await get(opened.name));

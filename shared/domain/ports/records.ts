@@ -1,9 +1,10 @@
 import type { CheckRecord, CheckResult, PendingCheck } from "../check-record.ts";
 import type { Controls } from "../controls.ts";
 import type { Outcome } from "../failure.ts";
+import type { TicketRef } from "../policy.ts";
 import type { FollowUp } from "../review-routing.ts";
 import type { Stored } from "../stage-outputs.ts";
-import type { Outcomes, Submission } from "../submission.ts";
+import type { Outcomes, Stamp, Stamps, Submission } from "../submission.ts";
 import type { StageName } from "../topology.ts";
 import type { Counts } from "./quality.ts";
 
@@ -11,6 +12,11 @@ export interface Claim {
   /** The caller's idempotency key. Without one, an identical request under the same policy is the same work. */
   key: string | undefined;
   ticket_id?: string;
+  /** The profile's `ticket_space`, within which the ticket's id and the key are unique. */
+  space?: string;
+  profile?: string;
+  /** The profiles of the caller's API key, when it is limited to some. */
+  covers?: readonly string[];
   /** Whether it takes the place of the ticket's earlier draft. */
   supersedes?: boolean;
   isBulk?: boolean;
@@ -19,13 +25,13 @@ export interface Claim {
 export interface Begun<Request> {
   submission: Submission<Request>;
   outcomes: Outcomes;
-  /** True when a process of an earlier release wrote one of the outcomes. */
-  isMixed: boolean;
+  stamps: Stamps;
   /** How often this stage has started, this time included. */
   starts: number;
   isBulk: boolean;
-  /** Read only for the router and the sweeper. */
+  /** These two are read only for the router and the sweeper. */
   controls: Controls;
+  isTicketHeld: boolean;
 }
 
 export interface Finish {
@@ -47,7 +53,7 @@ export interface Due {
   finishedStages: string[];
 }
 
-/** Every method rejects with StoreUnavailable when Redis does not answer. */
+/** Every method rejects with StoreUnavailable when Redis does not answer, and a read with a Refusal for a later format. */
 export interface Records {
   /** Gives the id of the record for this request: its own, or an earlier one's. Throws an InputError for one key with two bodies, and BacklogFull. */
   claim(submission: Submission<unknown>, claim: Claim): Promise<string>;
@@ -55,8 +61,10 @@ export interface Records {
   noteJob(id: string, jobId: string): Promise<void>;
   /** Undefined when the work is finished or gone. */
   begin<Request>(id: string, stage: string): Promise<Begun<Request> | undefined>;
+  /** The stored policy that a claim pinned, or undefined when it is gone. */
+  policy(version: string): Promise<string | undefined>;
   /** Gives the stages that have an outcome now, or undefined when the check is finished. */
-  writeOutcome(id: string, stage: StageName, outcome: Outcome<unknown>): Promise<string[] | undefined>;
+  writeOutcome(id: string, stage: StageName, outcome: Outcome<unknown>, stamp: Stamp): Promise<string[] | undefined>;
   countRequest(id: string, stage: string): Promise<number>;
   /** True for the one caller whose result was written. */
   finish(id: string, finish: Finish): Promise<boolean>;
@@ -90,7 +98,7 @@ export interface Waiter {
 
 export interface Tickets {
   /** The ticket's checks and validations, the newest draft last. Some may be past their retention. */
-  idsOf(ticket_id: string): Promise<string[]>;
+  idsOf(ticket: TicketRef): Promise<string[]>;
   /** Deletes all that is stored for the ticket, pending work too. Gives the number of checks and validations. */
-  erase(ticket_id: string): Promise<number>;
+  erase(ticket: TicketRef): Promise<number>;
 }

@@ -29,7 +29,7 @@ function tellingWords(sentences: readonly Sentence[]): string[] {
 /** How far a pack's language may lie behind the detector's best guess. The guess is poor on a few words. */
 function allowance(pack: Pack, words: string[]): number {
   const share = (test: (word: string) => boolean): number => words.filter(test).length / words.length;
-  if (share((word) => [...word].some((letter) => !pack.letters.test(letter))) > 0.2) return 0;
+  if (share((word) => [...word].some((letter) => !pack.letters.test(letter))) > 0.1) return 0;
   const grammar = share((word) => word.length > 1 && STOP_WORDS.get(pack)?.has(word) === true);
   return (words.length < 8 ? 0.1 : 0.04) + (grammar >= 0.3 ? 0.1 : 0);
 }

@@ -2,6 +2,7 @@ import type { Span } from "../../basics/span.ts";
 import type { Outcome } from "../../domain/failure.ts";
 import { type Basis, type Criterion, type Issue, isAtLeast, type Severity } from "../../domain/issue.ts";
 import type { Profile } from "../../domain/profile.ts";
+import { severityIn } from "../../domain/profile.ts";
 import type { ContextOutput } from "../../domain/stage-outputs.ts";
 import type { PlainText, TextLanguage } from "../../domain/text.ts";
 import type { Language, Wording } from "../../messages/catalog.ts";
@@ -60,7 +61,7 @@ export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draf
   const voice = voiceOf(profile, draft.language);
   const counts = new Map<string, number>();
   return templates.toSorted(worstFirst).flatMap(({ code, severity: usual, criterion, basis, message, fix, span }) => {
-    const severity = (Object.hasOwn(profile.severities, code) && profile.severities[code]) || usual;
+    const severity = severityIn(profile, code, usual);
     const count = (counts.get(code) ?? 0) + 1;
     counts.set(code, count);
     if (severity === "off" || count > MOST_OF_ONE_CODE) return [];

@@ -1,6 +1,8 @@
+import { memoized } from "../../basics/memoized.ts";
 import type { Failures } from "../../domain/ports/failures.ts";
 import type { Run } from "../../domain/submission.ts";
 import { STAGES, type StageName } from "../../domain/topology.ts";
+import type { Config } from "../../policy/config.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { StageInput, Stages } from "../stage.ts";
 import { describeError } from "./errors.ts";
@@ -39,14 +41,18 @@ export function notingFailures(metrics: Metrics, { note }: Failures): Metrics {
 /** The same pipeline, whose stages write where they threw to the failure log. A verdict keeps only the reason. */
 export function notingErrors(pipeline: Pipeline, { note }: Failures): Pipeline {
   const noting =
-    <S extends StageName>(stage: S) =>
+    <S extends StageName>(stage: S, stages: Stages) =>
     async (input: StageInput<S>, run: Run): Promise<unknown> => {
       try {
-        return await pipeline.stages[stage](input, run);
+        return await stages[stage](input, run);
       } catch (error) {
         note({ stage, id: input.check.id, reason: "stage_error", error: describeError(error) });
         throw error;
       }
     };
-  return { ...pipeline, stages: Object.fromEntries(STAGES.map((stage) => [stage, noting(stage)])) as Stages };
+  const stagesUnder = memoized(
+    (config: Config) =>
+      Object.fromEntries(STAGES.map((stage) => [stage, noting(stage, pipeline.stagesUnder(config))])) as Stages,
+  );
+  return { ...pipeline, stagesUnder };
 }

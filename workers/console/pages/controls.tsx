@@ -7,7 +7,7 @@ import type { Site } from "./site.ts";
 const readChange = inputReader(AutoSendChange, "invalid_request");
 const DEAD_SHOWN = 100;
 
-export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket }: Services): void {
+export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket, config }: Services): void {
   const countIn = (text?: string): number | undefined => (/^\d+$/.test(text ?? "") ? Number(text) : undefined);
 
   site.for("lead", "GET", "/controls", async ({ form }) => ({
@@ -15,6 +15,7 @@ export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket }
       <ControlsPage
         dead={await outbox.dead(0, DEAD_SHOWN)}
         replayed={countIn(form.replayed)}
+        profiles={config.profileNames.some((name) => config.profile(name).ticket_space) ? config.profileNames : []}
         erased={countIn(form.erased)}
       />
     ),
@@ -30,7 +31,7 @@ export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket }
     redirect: `/review/controls?replayed=${await outbox.replay(form.id)}`,
   }));
 
-  site.for("lead", "POST", "/controls/erase", async ({ form: { ticket_id, confirm }, user }) => ({
-    redirect: `/review/controls?erased=${ticket_id && confirm ? await eraseTicket(ticket_id.trim(), user) : 0}`,
+  site.for("lead", "POST", "/controls/erase", async ({ form: { ticket_id, confirm, profile }, user }) => ({
+    redirect: `/review/controls?erased=${ticket_id && confirm ? await eraseTicket(ticket_id.trim(), user, profile) : 0}`,
   }));
 }

@@ -53,7 +53,7 @@ export function addItemPages(site: Site, { items, actions, historyOf }: Services
       }
       const [listed, history] = await Promise.all([
         items.list(query),
-        query.ticket ? historyOf(query.ticket.trim()) : [],
+        query.ticket ? historyOf(query.ticket.trim(), query.profile || undefined) : [],
       ]);
       return { page: <QueuePage query={query} {...listed} history={history} done={form.done} /> };
     });

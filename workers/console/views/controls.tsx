@@ -8,6 +8,8 @@ interface ControlsProps {
   dead: { total: number; deliveries: Delivery[] };
   replayed?: number;
   erased?: number;
+  /** Empty when all profiles share one ticket space. */
+  profiles: string[];
 }
 
 function KillSwitch(): VNode {
@@ -92,6 +94,13 @@ export function ControlsPage(props: ControlsProps): VNode {
             placeholder={say("controls.ticket_id")}
             aria-label={say("controls.ticket_id")}
           />
+          {props.profiles.length > 0 && (
+            <select name="profile" aria-label={say("controls.profile")}>
+              {props.profiles.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          )}
           <label class="tick">
             <input type="checkbox" name="confirm" required /> {say("controls.erase_confirm")}
           </label>
