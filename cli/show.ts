@@ -1,7 +1,9 @@
 import { styleText } from "node:util";
 import type { ValidationResult } from "../shared/domain/validation.ts";
 import type { Verdict } from "../shared/domain/verdict.ts";
+import type { Pipeline } from "../shared/runtime/pipeline.ts";
 import { describeError } from "../shared/runtime/telemetry/errors.ts";
+import { legible } from "../workers/console/views/parts.tsx";
 
 const COLOURS = {
   send: "green",
@@ -108,3 +110,9 @@ export function showTable(rows: (string | number)[][]): string {
 /** The first few lines of a list, and where the rest are. */
 export const firstOf = (lines: string[], most: number, whereElse: string): string[] =>
   lines.length > most ? [...lines.slice(0, most), `  … and ${lines.length - most} more, ${whereElse}.`] : lines;
+
+/** Names the knowledge base's files that gave no text. */
+export async function showSkipped({ knowledge }: Pick<Pipeline, "knowledge">): Promise<void> {
+  for (const sentence of (await knowledge()).flatMap(({ skipped }) => skipped))
+    process.stderr.write(`${legible(sentence)}\n`);
+}

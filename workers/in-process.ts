@@ -7,11 +7,12 @@ import type { ValidationResult } from "../shared/domain/validation.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { localCount } from "../shared/runtime/executor.ts";
 import { runInline, throughJson } from "../shared/runtime/inline.ts";
+import type { Pipeline } from "../shared/runtime/pipeline.ts";
 import { type Extensions, wirePipeline } from "./stages.ts";
 
 export type Checked = Pick<RouterOutput, "verdict" | "stored">;
 
-export interface InProcessGate {
+export interface InProcessGate extends Pick<Pipeline, "knowledge"> {
   check(request: unknown): Promise<Checked>;
   validate(request: unknown): Promise<ValidationResult>;
 }
@@ -27,7 +28,10 @@ export function gateOn(config: Config, extensions: Extensions, listeners: Partia
   const meter = { ...SILENT_METER, ...listeners };
   const pipeline = wirePipeline(config, memoryCounters(), meter, extensions);
   return {
+    knowledge: pipeline.knowledge,
     async check(request) {
+      // Reading a large knowledge base must not count against the first check's time.
+      await pipeline.knowledge();
       const check = inProcess(pipeline.acceptCheck(request));
       const { router } = await runInline(pipeline.stagesUnder(config), check, meter);
       const { verdict, stored } = pipeline.conclude(check, router, config);

@@ -19,7 +19,7 @@ import { acceptCheck } from "../shared/runtime/submission.ts";
 import { aggregator } from "./aggregator/aggregator.ts";
 import { context } from "./context/context.ts";
 import { createEndpointLoader } from "./context/endpoints.ts";
-import { createKnowledgeBase } from "./context/knowledge-base.ts";
+import { createKnowledgeBases } from "./context/knowledge/knowledge-base.ts";
 import { grounding } from "./grounding/grounding.ts";
 import { createLocalModel } from "./grounding/local-model.ts";
 import { lastResort, router } from "./router/router.ts";
@@ -63,12 +63,12 @@ export function wirePipeline(
     localModel: once(() => createLocalModel(config)),
     loaders: once(() => ({
       loadEndpoints: createEndpointLoader(config),
-      searchKnowledge: createKnowledgeBase(config),
+      knowledge: createKnowledgeBases(config),
     })),
     contracts: once(() => loadContracts(config.folder, extensions.contracts)),
   };
-  for (const [name, users] of Object.entries(USED_BY))
-    if (users.some((role) => roles.includes(role))) ports[name as keyof typeof ports]();
+  const isUsed = (users: Role[]): boolean => users.some((role) => roles.includes(role));
+  for (const [name, users] of Object.entries(USED_BY)) if (isUsed(users)) ports[name as keyof typeof ports]();
   const catalog = [...CATALOG, ...(extensions.rules ?? [])];
 
   const groundBuiltin =
@@ -119,6 +119,7 @@ export function wirePipeline(
 
   return {
     stagesUnder,
+    knowledge: async () => (isUsed(USED_BY.loaders) ? ports.loaders().knowledge.report() : []),
     conclude,
     async recheck(input) {
       const check = throughJson(acceptCheck(input, config));

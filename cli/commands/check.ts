@@ -6,7 +6,7 @@ import { type BatchOptions, runBatch } from "../rows/batch.ts";
 import { createOverview } from "../rows/overview.ts";
 import type { Done } from "../rows/run-rows.ts";
 import { openSheet } from "../rows/sheet.ts";
-import { showFault, showVerdict } from "../show.ts";
+import { showFault, showSkipped, showVerdict } from "../show.ts";
 
 export interface CheckOptions extends BatchOptions {
   policy?: string;
@@ -40,9 +40,10 @@ function rowOf(done: Done<Checked>): JsonObject {
   };
 }
 
-export function check(file: string, options: CheckOptions): Promise<number> {
+export async function check(file: string, options: CheckOptions): Promise<number> {
   const config = loadConfig({ policyFile: options.policy, policy: options.skipFacts ? WITHOUT_FACTS : undefined });
   const gate = gateOn(config, {}, { fault: showFault });
+  await showSkipped(gate);
   const addRow = options.csv ? openSheet(options.csv, COLUMNS) : undefined;
   const overview = createOverview();
   return runBatch(file, options, {

@@ -1,6 +1,6 @@
 import { InputError } from "../../shared/domain/input-error.ts";
 import type { LogEntry } from "../../shared/domain/log-entry.ts";
-import type { AuditLog } from "../../shared/domain/ports/audit-log.ts";
+import type { AuditLog, Texts } from "../../shared/domain/ports/audit-log.ts";
 import { addToReplay, emptyReplay, type Move, type Replay } from "../../shared/evaluation/replay.ts";
 import { dollars } from "../../shared/evaluation/statistics.ts";
 import { storedCase } from "../../shared/evaluation/stored-case.ts";
@@ -23,16 +23,39 @@ export interface ReplayOptions {
 
 const SHOWN = 30;
 
-function showMove({ check_id, ticket_id, from, to, added, removed, accepts, change, fell_back }: Move): string {
+function showMove({
+  check_id,
+  ticket_id,
+  from,
+  to,
+  added,
+  removed,
+  sources,
+  accepts,
+  change,
+  fell_back,
+}: Move): string {
   const notes = [
     [...added.map((code) => `+${code}`), ...removed.map((code) => `-${code}`)].join(" "),
+    sources.added.length > 0 && `new sources: ${sources.added.join(", ")}`,
+    sources.removed.length > 0 && `sources that are gone: ${sources.removed.join(", ")}`,
     accepts && `${change}: a person's label accepts ${accepts.join(" or ")}`,
     fell_back && "a model or stage failed in one run",
   ];
   return `  ${printable([`${ticket_id ?? check_id}: ${from} → ${to}`, ...notes].filter(Boolean).join("; "))}`;
 }
 
-function showReplay({ checks, skipped, errors, labelled, auto_send, cost_usd, transitions, moves }: Replay): string {
+function showReplay({
+  checks,
+  skipped,
+  errors,
+  other_sources,
+  labelled,
+  auto_send,
+  cost_usd,
+  transitions,
+  moves,
+}: Replay): string {
   const changed = (change: Move["change"]): number => moves.filter((move) => move.change === change).length;
   const weight = ({ change, to }: Move): number => (change === "regressed" ? 3 : change ? 2 : Number(to === "send"));
   return [
@@ -44,6 +67,7 @@ function showReplay({ checks, skipped, errors, labelled, auto_send, cost_usd, tr
         .sort((a, b) => b[1] - a[1])
         .map(([move, count]) => [move.replace(">", " → "), count]),
     ),
+    other_sources > 0 && `For ${other_sources}, the knowledge base now gives other articles.`,
     `Fit for auto-send: ${auto_send.before} before, ${auto_send.after} now.`,
     `People labelled ${labelled}. Of those that move, ${changed("fixed")} now agree with them, and ${changed("regressed")} got worse.`,
     ...firstOf(moves.toSorted((a, b) => weight(b) - weight(a)).map(showMove), SHOWN, "in --json"),
@@ -64,6 +88,10 @@ async function* chosen(
   }
 }
 
+/** What the knowledge base gave at the time is left out, so that it is searched as it is today. */
+const withoutKnowledge = (texts: Texts | undefined): Texts | undefined =>
+  texts && { ...texts, stored: { ...texts.stored, loaded: { ...texts.stored.loaded, sources: undefined } } };
+
 /** Gives the exit status. */
 export async function replay(options: ReplayOptions): Promise<number> {
   // What endpoints gave at the time is in the stored request. Asking them again would give today's order status.
@@ -80,7 +108,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
       chosen(log, options),
       gate.atOnce(options.concurrency),
       async (entry) => {
-        const found = storedCase(entry, await log.texts(entry.check_id));
+        const found = storedCase(entry, withoutKnowledge(await log.texts(entry.check_id)));
         const checked = await (found && gate.check(found))?.catch((error) => {
           if (error instanceof InputError) return error;
           throw error;

@@ -101,6 +101,7 @@ export const ProfileSettings = z.strictObject({
       ),
     )
     .default({}),
+  context: z.strictObject({ knowledge_base: TextSetting.optional() }).prefault({}),
   ticket_space: TextSetting.optional(),
   allow: z.strictObject({ contacts: TextsSetting, values: TextsSetting, links: TextsSetting }).prefault({}),
   forbidden_phrases: z

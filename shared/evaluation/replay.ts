@@ -13,6 +13,8 @@ export interface Move {
   scores: [from: number, to: number];
   added: string[];
   removed: string[];
+  /** The ids of the sources that only one of the two runs had. */
+  sources: { added: string[]; removed: string[] };
   /** The decisions that agree with a person's label. Null, like `change`, when nobody labelled it. */
   accepts: Decision[] | null;
   change: Change | null;
@@ -27,6 +29,8 @@ export interface Replay {
   skipped: number;
   /** Checks that the new policy refuses, such as those of a profile that it lacks. */
   errors: number;
+  /** Checks for which the knowledge base now gives other articles. */
+  other_sources: number;
   labelled: number;
   /** How many the policy would auto-send, with shadow mode, switches and certificates set aside. */
   auto_send: { before: number; after: number };
@@ -40,6 +44,7 @@ export const emptyReplay = (): Replay => ({
   checks: 0,
   skipped: 0,
   errors: 0,
+  other_sources: 0,
   labelled: 0,
   auto_send: { before: 0, after: 0 },
   cost_usd: 0,
@@ -59,6 +64,8 @@ export function addToReplay(replay: Replay, was: LogEntry, { accepts }: EvalCase
   replay.auto_send.before += Number(was.auto_send_eligible);
   replay.auto_send.after += Number(now.audit.auto_send_eligible);
   replay.cost_usd += now.audit.cost_usd ?? 0;
+  const sources = { added: moreIn(now.audit.sources, was.sources), removed: moreIn(was.sources, now.audit.sources) };
+  replay.other_sources += Number(sources.added.length + sources.removed.length > 0);
   if (from === to) return;
   const codes = now.issues.map(({ code }) => code);
   addCounts(replay.transitions, { [`${from}>${to}`]: 1 });
@@ -70,6 +77,7 @@ export function addToReplay(replay: Replay, was: LogEntry, { accepts }: EvalCase
     scores: [was.score, now.score],
     added: moreIn(codes, was.issue_codes),
     removed: moreIn(was.issue_codes, codes),
+    sources,
     accepts: isLabelled ? accepts : null,
     change: isLabelled ? changeOf(accepts.includes(from), accepts.includes(to), to) : null,
     fell_back: [was, now.audit].some(hasFallenBack),

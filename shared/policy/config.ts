@@ -75,7 +75,10 @@ const readPolicy = inputReader(PolicyFile, "invalid_config");
 const readProfile = inputReader(ProfileSettings, "invalid_config");
 
 function profilesOf(policy: PolicyFile, path: string, ownCodes: readonly string[]): Map<string, Profile> {
-  const base = Object.fromEntries(Object.entries(policy).filter(([key]) => key in ProfileSettings.shape));
+  const base = {
+    ...Object.fromEntries(Object.entries(policy).filter(([key]) => key in ProfileSettings.shape)),
+    context: { knowledge_base: policy.context.knowledge_base },
+  };
   const entries = Object.entries({ default: {}, ...policy.profiles }).map(([name, settings]): [string, Profile] => {
     const place = name === "default" ? `${path}: ` : `${path}: in profiles.${name}, `;
     const profile = readProfile(overlay(base, settings), place);

@@ -22,7 +22,7 @@ const judgingPart = (settings: EndpointSettings): unknown[] => [
 
 /** The deployment's own settings by which a stage judges. The other stages have none. */
 const SETUPS: Partial<Record<StageName, (deployment: Deployment) => unknown>> = {
-  context: ({ policy }) => policy.context,
+  context: ({ policy }) => policy.context.endpoints,
   grounding: ({ policy, environment }) => [policy.grounding, environment.DRAFTGATE_LOCAL_MODEL],
   scorer: ({ policy: { models }, environment: { DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, OPENAI_BASE_URL } }) =>
     DRAFTGATE_MODEL && [

@@ -5,10 +5,19 @@ import type { ValidationResult } from "../domain/validation.ts";
 import type { Config } from "../policy/config.ts";
 import type { Stages } from "./stage.ts";
 
+export interface KnowledgeReport {
+  root: string;
+  articles: number;
+  /** One sentence for each file that gave no text. */
+  skipped: string[];
+}
+
 /** All the work of the gate, with no transport. The in-process gate and the fleet both run this. */
 export interface Pipeline {
   /** The stages as they judge under the config's policy. */
   stagesUnder(config: Config): Stages;
+  /** Waits until the knowledge bases of this process are read, and says what each gave. */
+  knowledge(): Promise<KnowledgeReport[]>;
   /** Throws an InputError for a bad request. */
   acceptCheck(input: unknown): Check;
   /** The router's output, or a `review` when the router failed. */

@@ -3,16 +3,16 @@ import type { Loaded } from "../../shared/domain/stage-outputs.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
 import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
-import { customerLanguageOf, ticketOf } from "../../shared/reading/ticket/ticket.ts";
+import { customerLanguageOf, messageSentences, ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
 import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
-import type { SearchKnowledge } from "./knowledge-base.ts";
+import type { KnowledgeBases } from "./knowledge/knowledge-base.ts";
 import { classifyRisk } from "./risk.ts";
 
 export interface ContextPorts {
   loadEndpoints: LoadEndpoints;
   meter: Pick<Meter, "contextAsked">;
-  searchKnowledge: SearchKnowledge | undefined;
+  knowledge: KnowledgeBases;
 }
 
 /** A field that an endpoint owns is never taken from the request, not even when the endpoint fails. */
@@ -29,18 +29,21 @@ function loadedFrom(results: EndpointResult[]): Loaded {
 
 export const context: Stage<"context", ContextPorts> = async (
   { check: { request } },
-  { config, loadEndpoints, searchKnowledge, meter, signal },
+  { config, loadEndpoints, knowledge, meter, signal },
 ) => {
   const draft = draftOf(request.draft_reply);
   const results = await loadEndpoints(request, signal);
   for (const result of results)
     meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
   const loaded = loadedFrom(results);
-  if (searchKnowledge && !request.retrieved_sources?.length) {
-    loaded.sources = searchKnowledge(
-      [ticketOf(request, loaded).message, ...draft.own.map(({ text }) => text)].join("\n"),
-    );
-  }
+  const profile = config.profile(request.profile);
+  loaded.sources = await knowledge.search(profile, {
+    question: messageSentences(ticketOf(request, loaded))
+      .map(({ text }) => text)
+      .join("\n"),
+    claims: draft.own.map(({ text }) => text),
+    given: request.retrieved_sources ?? [],
+  });
   const ticket = ticketOf(request, loaded);
   const failures = results.filter((result) => "failure" in result);
   return {
@@ -50,7 +53,7 @@ export const context: Stage<"context", ContextPorts> = async (
       request.language && !/^auto$/i.test(request.language)
         ? languageNamed(request.language)
         : customerLanguageOf(ticket),
-    risk: classifyRisk(ticket, draft.body, request.actions ?? [], config.profile(request.profile)),
+    risk: classifyRisk(ticket, draft.body, request.actions ?? [], profile),
     loaded,
     used_endpoints: results.length > 0,
     failed_required: failures.filter(({ endpoint }) => endpoint.required).map(({ endpoint }) => endpoint.name),

@@ -21,12 +21,17 @@ function loweredBlocks(config: Config): Finding[] {
 }
 
 /** Builds what every role builds at its start, and so throws the InputError that one of them would. */
-export function examineConfig(config: Config): Finding[] {
-  wirePipeline(config, memoryCounters(), SILENT_METER);
+export async function examineConfig(config: Config): Promise<Finding[]> {
+  const knowledge = await wirePipeline(config, memoryCounters(), SILENT_METER).knowledge();
   createAccess(config, async () => undefined);
   createComposer(config);
   const { DRAFTGATE_CALLBACK_ORIGINS, DRAFTGATE_WEBHOOK_SECRET } = config.environment;
   const findings = [ok("config", `${config.folder}, policy version ${config.version}.`)];
+  for (const { root, articles, skipped } of knowledge)
+    findings.push(
+      ok("knowledge", `${root}: ${articles} articles.`),
+      ...skipped.map((sentence) => warn("knowledge", sentence)),
+    );
   if (DRAFTGATE_CALLBACK_ORIGINS.length > 0 && !DRAFTGATE_WEBHOOK_SECRET)
     findings.push(warn("callbacks", "They are allowed and not signed. Set DRAFTGATE_WEBHOOK_SECRET."));
   for (const { path, lines } of carriedOver(config.folder)) {

@@ -34,7 +34,7 @@ export async function doctor({ json, skipModel, ticket }: DoctorOptions): Promis
   let config: Config;
   try {
     config = loadConfig();
-    report(examineConfig(config));
+    report(await examineConfig(config));
   } catch (error) {
     report(failureOf("config", error));
     return 2;

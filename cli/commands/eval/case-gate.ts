@@ -5,7 +5,7 @@ import type { Config } from "../../../shared/policy/config.ts";
 import { type Checked, gateOn } from "../../../workers/in-process.ts";
 import { CATALOG } from "../../../workers/rules/catalog.ts";
 import type { Rule } from "../../../workers/rules/rule.ts";
-import { showFault } from "../../show.ts";
+import { showFault, showSkipped } from "../../show.ts";
 
 export interface CaseGate {
   check(evalCase: Pick<EvalCase, "request" | "redacted">): Promise<Checked>;
@@ -33,6 +33,7 @@ export async function openCaseGate(config: Config, replies: string | undefined):
       `${replies} was recorded for earlier prompts, so its replies need recording again. This run does so.`,
     );
   const gate = gateOn(config, { rules: REDACTED_LEAKS, recordings }, { fault: showFault });
+  await showSkipped(gate);
   return {
     recordings,
     check: ({ request, redacted }) => gate.check({ ...request, metadata: { redacted } }),

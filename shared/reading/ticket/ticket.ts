@@ -24,7 +24,7 @@ export function ticketOf(request: CheckRequest, loaded: Loaded = {}): Ticket {
     message: isNoMessage(given) ? (history.findLast(({ role }) => role === "customer")?.text ?? "") : given,
     history,
     context: { ...request.customer_context, ...loaded.customer_context },
-    sources: loaded.sources ?? request.retrieved_sources ?? [],
+    sources: [...(request.retrieved_sources ?? []), ...(loaded.sources ?? [])],
   };
 }
 

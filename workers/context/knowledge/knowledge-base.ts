@@ -1,0 +1,88 @@
+import { resolve } from "node:path";
+import { Source } from "../../../shared/domain/check-request.ts";
+import type { Profile } from "../../../shared/domain/profile.ts";
+import type { Config } from "../../../shared/policy/config.ts";
+import type { KnowledgeReport } from "../../../shared/runtime/pipeline.ts";
+import type { Folder } from "./folder.ts";
+import { type Article, readFolder } from "./folder.ts";
+import { type Hit, indexPassages, type Passage, type SearchPassages } from "./passage-index.ts";
+
+export interface Query {
+  question: string;
+  /** The draft's sentences. */
+  claims: string[];
+  /** The sources that the request brought. */
+  given: Source[];
+}
+
+export interface KnowledgeBases {
+  /** The passages of the profile's knowledge base that fit a ticket, joined by article. Undefined when it has none. */
+  search(profile: Profile, query: Query): Promise<Source[] | undefined>;
+  /** What each folder gave, once all are read. */
+  report(): Promise<KnowledgeReport[]>;
+}
+
+const MOST = { forTicket: 4, forQuestion: 2, claims: 40, passages: 10 };
+
+/** A claim brings a passage when that holds so much of it. Beside a request's own sources, it takes more. */
+const ENOUGH = { shared: 2, coverage: 0.25, besideGiven: 0.5 };
+
+function passagesFor(search: SearchPassages, { question, claims, given }: Query): Passage[] {
+  const least = given.length > 0 ? ENOUGH.besideGiven : ENOUGH.coverage;
+  const fits = ({ shared, coverage }: Hit): boolean => shared >= ENOUGH.shared && coverage >= least;
+  const byClaim = claims.slice(0, MOST.claims).flatMap((claim) => search(claim, 1).filter(fits));
+  const whole = given.length > 0 ? [] : search([question, ...claims].join("\n"), MOST.forTicket);
+  const byQuestion = search(question, MOST.forQuestion).filter(fits);
+  const isClose = ({ score }: Hit): boolean => score >= (whole[0]?.score ?? 0) / 4;
+  const hits = [
+    ...whole.slice(0, 1),
+    ...byClaim.sort((a, b) => b.coverage - a.coverage),
+    ...whole.filter(isClose),
+    ...byQuestion,
+  ];
+  return [...new Set(hits.map(({ passage }) => passage))]
+    .filter(({ article }) => !given.some(({ source_id }) => source_id === article.source_id))
+    .slice(0, MOST.passages);
+}
+
+function sourcesOf(passages: Passage[]): Source[] {
+  const textOf = (article: Article): string =>
+    passages
+      .filter((passage) => passage.article === article)
+      .sort((a, b) => a.index - b.index)
+      .map(({ text }) => text)
+      .join("\n\n");
+  return [...new Set(passages.map(({ article }) => article))].map((article) =>
+    Source.parse({ ...article, text: textOf(article) }),
+  );
+}
+
+/** Starts to read every profile's folder. Throws an InputError for one that cannot be a knowledge base. */
+export function createKnowledgeBases(config: Config): KnowledgeBases {
+  const bases = new Map<string, Promise<Folder & { search: SearchPassages }>>();
+  function baseOf({ context: { knowledge_base } }: Profile): ReturnType<typeof bases.get> {
+    if (!knowledge_base) return undefined;
+    const root = resolve(config.folder, knowledge_base);
+    if (!bases.has(root))
+      bases.set(
+        root,
+        readFolder(root).then((folder) => ({ ...folder, search: indexPassages(folder.articles) })),
+      );
+    return bases.get(root);
+  }
+  for (const name of config.profileNames) void baseOf(config.profile(name));
+
+  return {
+    async search(profile, query) {
+      const base = await baseOf(profile);
+      return base && sourcesOf(passagesFor(base.search, query));
+    },
+    report: () =>
+      Promise.all(
+        Array.from(bases, async ([root, base]) => {
+          const { articles, skipped } = await base;
+          return { root, articles: articles.length, skipped };
+        }),
+      ),
+  };
+}
