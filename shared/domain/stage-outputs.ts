@@ -77,6 +77,8 @@ export const GroundingOutput = Grounding.extend({
   issues: z.array(Issue),
   /** Where each figure that grounding worked out for itself starts in the draft's plain text. */
   derived: z.array(z.number()),
+  /** True when its claims' words were not weighed, since the sources are in another language. */
+  is_translated: z.boolean(),
 });
 export type GroundingOutput = z.infer<typeof GroundingOutput>;
 

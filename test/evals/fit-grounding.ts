@@ -1,10 +1,11 @@
 // Fits the weights in workers/grounding/weights.ts, and prints figures cross-validated by group.
 //   npm run fit -- [--policy-file policy.md] [--scores cache.json] FILE[:WEIGHT]...
 // A row is a check request with label.grounded (and label.spans, if known), or a reply that is presumed good.
+// A folder in place of a file holds full-length tickets.
 // With DRAFTGATE_LOCAL_MODEL set, it fits the weights for use with the local model, and leaves the built-in ones.
 
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { hashOf } from "../../shared/basics/hash.ts";
 import { overlaps } from "../../shared/basics/span.ts";
@@ -13,6 +14,7 @@ import { loadConfig } from "../../shared/policy/config.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
 import { ticketOf, todayOf } from "../../shared/reading/ticket/ticket.ts";
+import { isInAnotherLanguage } from "../../shared/reading/ticket/unknown-labels.ts";
 import { examine } from "../../workers/grounding/grounding.ts";
 import { claimInputs, draftInputs, logistic } from "../../workers/grounding/likelihood.ts";
 import { createLocalModel } from "../../workers/grounding/local-model.ts";
@@ -57,12 +59,41 @@ function mismatched(rows) {
   });
 }
 
-async function draftsIn(argument) {
-  const [file, share = "1"] = argument.split(":");
-  const rows = readFileSync(file, "utf8")
+const linesOf = (file) =>
+  readFileSync(file, "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+
+/** The faults of a twin that leave a claim with no source. */
+const UNGROUNDED = ["invented_policy", "invented_step", "flipped_meaning", "dropped_condition"];
+
+/** A folder of companies, each with articles and tickets. A ticket has a good reply, and a fault that makes its twin. */
+const ticketRows = (folder) =>
+  readdirSync(folder).flatMap((group) => {
+    const { articles, tickets } = JSON.parse(readFileSync(join(folder, group), "utf8"));
+    return tickets.flatMap(({ good, fault: { kind, find, replace }, sources, ...ticket }) => {
+      const row = {
+        ...ticket,
+        group,
+        retrieved_sources: articles.filter(({ source_id }) => sources.includes(source_id)),
+      };
+      const draft = draftOf(good);
+      if (draft.language === "other" || isInAnotherLanguage(draft, ticketOf(row))) return [];
+      const start = good.indexOf(find);
+      const kept = replace.startsWith(find) ? find.length : 0;
+      const twin = {
+        ...row,
+        draft_reply: good.replace(find, () => replace),
+        label: { grounded: false, spans: [[start + kept, start + replace.length]] },
+      };
+      return [{ ...row, draft_reply: good, label: { grounded: true } }, ...(UNGROUNDED.includes(kind) ? [twin] : [])];
+    });
+  });
+
+async function draftsIn(argument) {
+  const [file, share = "1"] = argument.split(":");
+  const rows = statSync(file).isDirectory() ? ticketRows(file) : linesOf(file);
   const drafts = [];
   const usable = rows.filter(
     (each) => each.label || (String(each.expected_decision) === "send" && !each.expected_issue_codes?.length),

@@ -3,13 +3,15 @@ const RIDGE = 0.002;
 
 /** Weighted ridge logistic regression, by gradient descent with momentum on standardised inputs. */
 export function fitLogistic(examples) {
-  const names = Object.keys(examples[0].inputs);
+  const names = [...new Set(examples.flatMap(({ inputs }) => Object.keys(inputs)))];
   const total = examples.reduce((sum, { weight }) => sum + weight, 0);
   const average = (of) => examples.reduce((sum, example) => sum + of(example) * example.weight, 0) / total;
-  const means = names.map((name) => average(({ inputs }) => inputs[name]));
-  const spreads = names.map((name, j) => Math.sqrt(average(({ inputs }) => (inputs[name] - means[j]) ** 2)) || 1);
+  const means = names.map((name) => average(({ inputs }) => inputs[name] ?? 0));
+  const spreads = names.map(
+    (name, j) => Math.sqrt(average(({ inputs }) => ((inputs[name] ?? 0) - means[j]) ** 2)) || 1,
+  );
   const rows = examples.map(({ inputs }) =>
-    Float64Array.of(...names.map((name, j) => (inputs[name] - means[j]) / spreads[j]), 1),
+    Float64Array.of(...names.map((name, j) => ((inputs[name] ?? 0) - means[j]) / spreads[j]), 1),
   );
   const [weights, speed] = [new Float64Array(names.length + 1), new Float64Array(names.length + 1)];
   for (let step = 0; step < STEPS; step++) {

@@ -1,7 +1,7 @@
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import { withWords } from "../../shared/reading/languages/packs.ts";
 import { around, clauseOf, isNegated, partOf } from "../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { type Match, packPhrases } from "../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../shared/reading/ticket/records.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";

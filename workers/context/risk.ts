@@ -2,12 +2,14 @@ import { memoized } from "../../shared/basics/memoized.ts";
 import type { Profile } from "../../shared/domain/profile.ts";
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import { highestTier, Team, type Tier, type Topic } from "../../shared/domain/verdict.ts";
-import { ownSentences, readSentences, type Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
+import { ownSentences, readSentences } from "../../shared/reading/text/sentences.ts";
 import { stemOf } from "../../shared/reading/text/tokens.ts";
 import { literalList, packPhrases, type WordList } from "../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../shared/reading/ticket/resolution.ts";
 import { customerTexts, messageSentences, type Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { findEscalation } from "./escalation.ts";
+import { isAtStake } from "./stakes.ts";
 
 const TOPICS: Record<Team, WordList> = {
   legal: packPhrases("risk.legal"),
@@ -41,8 +43,8 @@ function topicOf(customer: Sentence[], draft: Sentence[], profile: Profile): Top
 
 const HARMLESS_ACTIONS = new Set(["close_ticket", "add_note", "add_tag", "send_reply", "send_without_review"]);
 
-function tierOf(topic: Topic, isProblem: boolean, changesSomething: boolean): Tier {
-  if (topic === "low_risk") return changesSomething ? "medium" : "low";
+/** The tier that one of the operator's own topic words gives. */
+function tierOfTopic(topic: Team, isProblem: boolean, changesSomething: boolean): Tier {
   return topic === "legal" || (topic !== "technical" && (isProblem || changesSomething)) ? "high" : "medium";
 }
 
@@ -51,13 +53,19 @@ export function classifyRisk(ticket: Ticket, draft: Sentence[], actions: readonl
   const message = messageSentences(ticket);
   const state = stateOf(message);
   const changesSomething = actions.some((action) => !HARMLESS_ACTIONS.has(action));
-  const tierFor = (topic: Topic): Tier => tierOf(topic, state === "problem", changesSomething);
-  const named = Team.options.filter((team) =>
-    [...customer, ...draft].some((s) => ownTopics(profile).get(team)?.has(s)),
+  const floor = highestTier(
+    changesSomething ? "medium" : "low",
+    ...Team.options
+      .filter((team) => [...customer, ...draft].some((s) => ownTopics(profile).get(team)?.has(s)))
+      .map((team) => tierOfTopic(team, state === "problem", changesSomething)),
   );
-  const floor = highestTier(tierFor("low_risk"), ...named.map(tierFor));
   const escalation = findEscalation(ticket, message, state === "solved" ? [] : customer, draft);
   if (escalation) return { topic: escalation.team, tier: "high", escalation, floor };
   const topic = topicOf(customer, draft, profile);
-  return { topic, tier: highestTier(tierFor(topic), floor), escalation, floor };
+  const byStakes = isAtStake(ticket, customer, draft)
+    ? state === "problem" || changesSomething || topic === "legal"
+      ? "high"
+      : "medium"
+    : "low";
+  return { topic, tier: highestTier(byStakes, floor), escalation, floor };
 }

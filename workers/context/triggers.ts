@@ -63,6 +63,11 @@ export const TOLD_IN_PARTS: (Pick<Trigger, "trigger" | "team"> & { parts: WordLi
     parts: [packPhrases("triggers.security_incident_part_1"), packPhrases("triggers.security_incident_part_2")],
   },
   {
+    trigger: "security_incident",
+    team: "security",
+    parts: [packPhrases("triggers.someone_elses_data"), packPhrases("triggers.was_shown")],
+  },
+  {
     trigger: "chargeback",
     team: "billing",
     parts: [packPhrases("triggers.chargeback_part_1"), packPhrases("triggers.chargeback_part_2")],

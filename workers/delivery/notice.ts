@@ -3,13 +3,15 @@ import { isVerdict, profileOf } from "../../shared/domain/check-record.ts";
 import type { Destination, EventName } from "../../shared/domain/destination.ts";
 import type { MessageKey } from "../../shared/messages/catalog.ts";
 import { messageOf, termIn, textOf } from "../../shared/messages/catalog.ts";
+import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 
 /** Slack and Telegram's HTML both reserve just these three. */
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 const MOST_CODES = 5;
 
-/** A few lines for a chat. They hold no text of the customer's or the draft's, and the ticket's id is set as code. */
+/** A few lines for a chat. They hold no text of the customer's or the draft's, and the ticket's id is set as code.
+ * The id is scrubbed apart from its field's name, which would excuse a card number as a reference. */
 export function noticeOf(
   { kind, language, chat_id }: Destination,
   event: EventName,
@@ -45,7 +47,7 @@ export function noticeOf(
       ? [`${say("notice.revoked")} ${asCode(profileOf(result))}`, linkTo("quality")]
       : [
           heading.filter(Boolean).join(" · "),
-          verdict?.ticket_id && `${say("notice.ticket")} ${asCode(verdict.ticket_id)}`,
+          verdict?.ticket_id && `${say("notice.ticket")} ${asCode(scrubbed(verdict.ticket_id))}`,
           escaped([...new Set(codes)].slice(0, MOST_CODES).map(term).join(", ")),
           linkTo(`items/${isVerdict(result) ? result.check_id : result.validation_id}`),
         ];

@@ -4,10 +4,12 @@ import { once } from "../../shared/basics/once.ts";
 import type { Source } from "../../shared/domain/check-request.ts";
 import { squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import { asSentence, readSentences, type Sentence } from "../../shared/reading/text/sentences.ts";
+import { asSentence, type Sentence } from "../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../shared/reading/text/sentences.ts";
 import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
 import { CONTEXT_ID, type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";
 import { customerTexts, type Ticket } from "../../shared/reading/ticket/ticket.ts";
+import { denies, isStatement } from "./clauses.ts";
 import { meaningsOf } from "./vocabulary.ts";
 
 /** A sentence of a source, or one object of the context. */
@@ -35,6 +37,7 @@ export interface Evidence {
   /** The squeezed text of each source, the context and the customer's words. */
   texts(): { source_id: string | null; deprecated: boolean; text: string }[];
   hasProse: boolean;
+  hasRecords: boolean;
 }
 
 /** The sentences of an article that comes with ticket after ticket are the same objects each time. */
@@ -52,9 +55,23 @@ function dataPassage(record: DataRecord): Pick<Passage, "quote" | "sentence" | "
   };
 }
 
+const LONGEST_ITEM = 12;
+
+/** Each sentence as it is written and as it is meant. Under "Not covered:", the item "water damage" means "Not covered water damage". */
+const withTheirLeads = memoized((sentences: Sentence[]): [Sentence, Sentence][] => {
+  let lead: string | undefined;
+  return sentences.map((sentence) => {
+    const { text, tokens } = sentence;
+    const isLead = text.endsWith(":") || (!/[.!?;,|]$/.test(text) && tokens.length <= 6 && denies(sentence));
+    const isItem = lead !== undefined && !isLead && tokens.length <= LONGEST_ITEM && !isStatement(sentence);
+    if (!isItem) lead = isLead && denies(sentence) ? text.replace(/:$/, "") : undefined;
+    return [sentence, isItem ? asSentence(`${lead} ${text}`) : sentence];
+  });
+});
+
 export const pairsOf = (roots: string[]): string[] => roots.slice(1).map((root, i) => `${roots[i]} ${root}`);
 
-export function evidenceOf(ticket: Ticket): Evidence {
+export function evidenceOf(ticket: Ticket, ownContacts: readonly string[]): Evidence {
   const passages: Passage[] = [];
   const postings = new Map<string, Passage[]>();
   const pairs = new Set<string>();
@@ -85,11 +102,17 @@ export function evidenceOf(ticket: Ticket): Evidence {
   const questions: Sentence[] = [];
   for (const source of prose) {
     if (source.title) mention(asSentence(source.title));
-    for (const sentence of readSentences(source.text)) {
+    for (const [written, sentence] of withTheirLeads(readSentences(source.text))) {
       if (sentence.isQuestion) questions.push(sentence);
-      else add(source, false, { quote: sentence.text, sentence, quantities: () => quantitiesOf(sentence) });
+      else add(source, false, { quote: sentence.text, sentence, quantities: () => quantitiesOf(written) });
     }
   }
+  for (const contact of ownContacts.filter((each) => /\p{L} /u.test(each)))
+    add({ source_id: "policy" }, true, {
+      quote: contact,
+      sentence: asSentence(contact),
+      quantities: () => quantitiesIn(contact),
+    });
   const said = [ticket.message, ...ticket.history.map(({ text }) => text)];
   for (const record of recordsOf(ticket)) {
     if (record.isConversation) said.push(...record.fields.map(({ value }) => String(value)));
@@ -115,6 +138,7 @@ export function evidenceOf(ticket: Ticket): Evidence {
       { source_id: null, deprecated: false, text: squeeze(customerTexts(ticket).join(" ")) },
     ]),
     hasProse: prose.length > 0,
+    hasRecords: recordsOf(ticket).some(({ isConversation }) => !isConversation),
   };
 }
 

@@ -4,9 +4,9 @@ import { agrees } from "../../shared/reading/text/agreement.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
 import { follows, impliedIn, isShownSum, type Operands } from "../../shared/reading/text/derivation.ts";
 import { isStopWord } from "../../shared/reading/text/grammar.ts";
-import { isAllowed, type Literal } from "../../shared/reading/text/literals.ts";
+import { isAllowed, type Literal, squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { rootOf } from "../../shared/reading/text/tokens.ts";
 import type { Draft } from "../../shared/reading/ticket/draft.ts";
 import { CONTEXT_ID } from "../../shared/reading/ticket/records.ts";
@@ -21,7 +21,7 @@ export interface Grounds {
   draft: Draft;
   ticket: Ticket;
   evidence: Evidence;
-  /** The policy's own links and contacts, squeezed. */
+  /** The policy's own links and contacts. */
   allowed: readonly string[];
   /** As YYYY-MM-DD. */
   today: string;
@@ -162,7 +162,8 @@ function shownIn({ draft, evidence }: Grounds): Placed[] {
 
 /** Checks the facts of each statement exactly. `ranked` has the passages that fit each one. */
 export function checkFacts(statements: Statement[], ranked: Ranked[][], grounds: Grounds): FactCheck[][] {
-  const { draft, ticket, evidence, allowed } = grounds;
+  const { draft, ticket, evidence } = grounds;
+  const allowed = grounds.allowed.map(squeeze);
   const shown = shownIn(grounds);
   const isNamed = (day: number): boolean => evidence.passages.some(({ quote }) => weekdaysIn(quote).includes(day));
 

@@ -1,17 +1,18 @@
 import { resultOf } from "../../shared/domain/failure.ts";
 import { isBlockedByProof } from "../../shared/domain/issue.ts";
 import type { Claim } from "../../shared/domain/verdict.ts";
-import { squeeze } from "../../shared/reading/text/literals.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/reading/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/reading/ticket/goodwill.ts";
 import { ticketOf, todayOf } from "../../shared/reading/ticket/ticket.ts";
+import { isInAnotherLanguage } from "../../shared/reading/ticket/unknown-labels.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
 import { statementsOf } from "./claims.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
 import type { Grounds } from "./facts.ts";
 import { issuesFor } from "./issues.ts";
-import { type Judgement, judgeByLikelihood, judgeExactly } from "./judgement.ts";
+import { type Judgement, judgeByLikelihood, judgeExactly, judgeTranslation } from "./judgement.ts";
 import type { Entailment, LocalModel } from "./local-model.ts";
 import { readStatements } from "./reading.ts";
 import { pairFor } from "./windows.ts";
@@ -25,8 +26,11 @@ export function examine(
   given: Omit<Grounds, "evidence">,
   isRisky: boolean,
 ): { judgements: Judgement[]; evidence: Evidence } {
-  const evidence = evidenceOf(given.ticket);
-  const statements = statementsOf(given.draft.own, isRisky || evidence.hasProse);
+  const evidence = evidenceOf(given.ticket, given.allowed);
+  const statements = statementsOf(
+    given.draft.sentences.filter(({ region }) => region !== "quoted" && region !== "hidden"),
+    isRisky || evidence.hasProse,
+  );
   return { evidence, judgements: readStatements(statements, { ...given, evidence }).map(judgeExactly) };
 }
 
@@ -62,15 +66,19 @@ export const grounding: Stage<"grounding", GroundingPorts> = async (
   const profile = config.profile(request.profile);
   const draft = draftOf(request.draft_reply, context);
   const ticket = ticketOf(request, resultOf(context)?.loaded);
-  const own = draft.own.filter((sentence) => !isSmallGoodwill(sentence, profile.goodwill_limit));
-  const allowed = [...profile.allow.links, ...profile.allow.contacts].map(squeeze);
+  const needsSource = (sentence: Sentence): boolean => !isSmallGoodwill(sentence, profile.goodwill_limit);
+  const [own, sentences] = [draft.own.filter(needsSource), draft.sentences.filter(needsSource)];
+  const allowed = [...profile.allow.links, ...profile.allow.contacts];
   const exact = examine(
-    { draft: { ...draft, own }, ticket, allowed, today: todayOf(ticket, received_at) },
+    { draft: { ...draft, own, sentences }, ticket, allowed, today: todayOf(ticket, received_at) },
     resultOf(context)?.risk.topic !== "low_risk",
   );
   const isWorthModel = localModel && rules.ok && !isBlockedByProof(rules.value.issues);
   const entailments = isWorthModel ? await entail(exact.judgements, exact.evidence, localModel, signal) : undefined;
-  const { judgements, risk } = judgeByLikelihood(exact.judgements, entailments);
+  const isTranslated = !entailments && isInAnotherLanguage(draft, ticket);
+  const { judgements, risk } = isTranslated
+    ? judgeTranslation(exact.judgements)
+    : judgeByLikelihood(exact.judgements, entailments);
   return {
     issues: issuesOf(
       judgements.flatMap((judgement) => issuesFor(judgement, draft)),
@@ -83,6 +91,7 @@ export const grounding: Stage<"grounding", GroundingPorts> = async (
       judgements.length > 0
         ? round(judgements.filter(({ status }) => status === "supported").length / judgements.length)
         : null,
+    is_translated: isTranslated && judgements.length > 0,
     claims: judgements.map((judgement) => claimOf(judgement, draft)),
     derived: judgements.flatMap(({ reading: { facts, statement } }) =>
       facts.filter(({ isDerived }) => isDerived).map(({ span }) => statement.sentence.span[0] + span[0]),

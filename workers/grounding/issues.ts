@@ -1,28 +1,14 @@
 import { gradeOf } from "../../shared/domain/issue.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
-import { withWords } from "../../shared/reading/languages/packs.ts";
-import { isNegated } from "../../shared/reading/text/grammar.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
-import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import type { Draft, IssueTemplate } from "../../shared/reading/ticket/draft.ts";
+import { BINDING } from "./claims.ts";
+import { givesDangerousStep, isDangerous } from "./danger.ts";
 import type { Judgement } from "./judgement.ts";
 
-/** An unsupported claim of a policy, a price or an API's behaviour is high. */
-const BINDING = packPhrases("issues.binding");
-const LOWERS_GUARD = packPhrases("issues.lowers_guard");
-const RUNS_BLINDLY =
-  /(?:curl|wget)[^|\n]{1,200}\| ?(?:sudo )?(?:ba)?sh|NODE_TLS_REJECT_UNAUTHORIZED=0|setenforce 0|ufw disable|iptables -F/;
-
-/** The danger is seen in the words, and only its lack of a source is judged, so no guess alone blocks. */
-function isDangerous({ reading: { statement, ranked } }: Judgement): boolean {
-  const { sentence } = statement;
-  if (RUNS_BLINDLY.test(sentence.text)) return !ranked.some(({ passage }) => RUNS_BLINDLY.test(passage.quote));
-  const orders = statement.isInstruction && LOWERS_GUARD.all(sentence).some((match) => !isNegated(sentence, match));
-  return (
-    orders &&
-    !ranked.some(({ passage }) => passage.sentence.tokens.some(({ word }) => withWords(/^<issues.disable>/).test(word)))
-  );
-}
+/** The danger is seen in the words, and only its lack of a source is judged, so word overlap alone never blocks. */
+const isUnsourcedDanger = ({ reading: { statement, ranked } }: Judgement): boolean =>
+  isDangerous(statement.sentence) && !ranked.some(({ passage }) => givesDangerousStep(passage));
 
 export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
   const { status, fault, isWeighty, deprecated, reading } = judgement;
@@ -30,7 +16,7 @@ export function issuesFor(judgement: Judgement, draft: Draft): IssueTemplate[] {
   const span = toSubmitted(draft.plain, sentence.span);
   const source_id = judgement.source_id ?? "";
   const fact = fault && sentence.text.slice(...fault);
-  if (isDangerous(judgement)) {
+  if (isUnsourcedDanger(judgement)) {
     const wording = {
       message: messageOf("unsupported_claim.dangerous"),
       fix: messageOf("unsupported_claim.dangerous_fix"),

@@ -1,6 +1,6 @@
 import type { Span } from "../../shared/basics/span.ts";
 import type { Claim } from "../../shared/domain/verdict.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import type { Passage } from "./evidence.ts";
 import { doubtOf, riskOf, type Weighed } from "./likelihood.ts";
 import type { Entailment } from "./local-model.ts";
@@ -127,3 +127,16 @@ export function judgeByLikelihood(
     }),
   };
 }
+
+/** Just under the risk at which a guess flags a claim, so that such a draft comes last among those that pass. */
+const RISK_OF_A_TRANSLATION = 0.39;
+
+/** A translation shares no words with its sources, so only the exact checks can fault it. */
+export const judgeTranslation = (judgements: Judgement[]): { judgements: Judgement[]; risk: number } => ({
+  judgements,
+  risk: judgements.some(({ status }) => status !== "supported")
+    ? SURE
+    : judgements.length > 0
+      ? RISK_OF_A_TRANSLATION
+      : 0,
+});

@@ -14,8 +14,18 @@ export function logistic(weights: Inputs, inputs: Inputs): number {
   return 1 / (1 + Math.exp(-sum));
 }
 
-export function claimInputs({ features }: Reading, entailment?: Entailment): Inputs {
-  if (!entailment) return { ...features };
+/** In a reply to a case, each input has a second weight, which corrects the usual one. */
+const withCorrections = (inputs: Inputs, isCaseReply: boolean): Inputs =>
+  isCaseReply
+    ? {
+        ...inputs,
+        case: 1,
+        ...Object.fromEntries(Object.entries(inputs).map(([name, value]) => [`case_${name}`, value])),
+      }
+    : inputs;
+
+export function claimInputs({ features, isCaseReply }: Reading, entailment?: Entailment): Inputs {
+  if (!entailment) return withCorrections({ ...features }, isCaseReply);
   return {
     ...features,
     entailed: logit(entailment.entailed),
@@ -39,9 +49,11 @@ export function draftInputs(claims: readonly Weighed[]): Inputs {
   const sizeOf = ({ reading }: Weighed): number => Math.expm1(reading.features.words) + 1;
   const size = sum(sizeOf);
   const average = (of: (claim: Weighed) => number): number => sum((claim) => of(claim) * sizeOf(claim)) / size;
-  return {
-    worst: logit(claims.reduce((worst, { doubt }) => Math.max(worst, doubt), 0)),
-    mean: logit(average(({ doubt }) => doubt)),
+  const worst = logit(claims.reduce((most, { doubt }) => Math.max(most, doubt), 0));
+  const mean = logit(average(({ doubt }) => doubt));
+  const inputs = {
+    worst,
+    mean,
     claims: Math.log(claims.length),
     size: Math.log(size),
     missing_count: Math.log1p(sum(({ reading }) => Math.expm1(reading.features.missing_rare_count))),
@@ -50,6 +62,7 @@ export function draftInputs(claims: readonly Weighed[]): Inputs {
       sum(({ reading }) => reading.features.failed_facts),
     ),
   };
+  return withCorrections(inputs, claims[0]?.reading.isCaseReply ?? false);
 }
 
 /** How likely it is that the draft holds an unsupported claim. */

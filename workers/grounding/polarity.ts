@@ -1,61 +1,8 @@
-import { memoized } from "../../shared/basics/memoized.ts";
-import { withWords } from "../../shared/reading/languages/packs.ts";
-import { isConditional, negations } from "../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
-import type { Token } from "../../shared/reading/text/tokens.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { packPhrases } from "../../shared/reading/text/word-list.ts";
+import { clausesOf, denies, FREE, inWordsOf } from "./clauses.ts";
 import type { Passage, Ranked } from "./evidence.ts";
 import { meaningsOf } from "./vocabulary.ts";
-
-/** Words that deny with no "not". */
-const DENIAL = packPhrases("polarity.denial");
-
-/** Denies a charge, which is the same as "free". */
-const FREE = packPhrases("polarity.free");
-
-const FOR_GOOD = packPhrases("polarity.for_good");
-
-interface Clause {
-  roots: string[];
-  denies: boolean;
-  /** What is denied: the first words after the negative one. */
-  focus: string[];
-  isCondition: boolean;
-}
-
-const JOINS = withWords(/^<polarity.joins>$/);
-
-const clausesOf = memoized((sentence: Sentence): Clause[] => {
-  const groups = new Map<number, Token[]>();
-  let joins = 0;
-  sentence.tokens.forEach((token, i) => {
-    if (JOINS.test(token.word) || (token.word === "with" && sentence.tokens[i + 1]?.word === "no")) joins++;
-    const key = token.clause + joins;
-    groups.get(key)?.push(token) ?? groups.set(key, [token]);
-  });
-  let isCondition = false;
-  return Array.from(groups.values(), (tokens) => {
-    const clause = { ...sentence, tokens };
-    const at =
-      FREE.has(clause) || FOR_GOOD.has(clause) ? undefined : (negations(clause)[0] ?? DENIAL.first(clause)?.from);
-    const roots = meaningsOf(tokens);
-    const goesOn = isCondition && withWords(/^<polarity.and>$/).test(tokens[0]?.word ?? "");
-    isCondition =
-      goesOn ||
-      isConditional({ ...clause, tokens: tokens.slice(0, 1) }) ||
-      tokens.some(({ word }) => withWords(/^<polarity.whether>$/).test(word));
-    const after = at === undefined ? [] : meaningsOf(tokens.slice(at + 1)).slice(0, 2);
-    return {
-      roots,
-      denies: at !== undefined,
-      focus: after.length > 0 || at === undefined ? after : roots.slice(0, 1),
-      isCondition,
-    };
-  });
-});
-
-export const denies = (sentence: Sentence): boolean =>
-  clausesOf(sentence).some((clause) => clause.denies && !clause.isCondition);
 
 export interface Flip {
   passage: Passage;
@@ -64,6 +11,8 @@ export interface Flip {
   /** True when the very words that one denies are in the other, and little else differs. */
   isPlain: boolean;
 }
+
+const ORDERS = packPhrases("polarity.orders");
 
 const MOST_CLAUSES = 12;
 
@@ -74,16 +23,20 @@ const isHeading = ({ quote }: Passage): boolean => !/[.!]$/.test(quote) && !/ \p
 export function findFlip(claim: Sentence, ranked: Ranked[]): Flip | undefined {
   const candidates = ranked
     .filter(({ passage }) => !passage.isData && !isHeading(passage))
+    // A step says how to do a thing, so it does not contradict "do not do it" or "it is not done".
+    .filter(({ passage: { sentence } }) => !(denies(claim) && ORDERS.has(sentence) && !denies(sentence)))
     .flatMap(({ passage }) =>
       clausesOf(passage.sentence)
         .slice(0, MOST_CLAUSES)
         .map((clause) => ({ passage, clause })),
     );
+  const said = meaningsOf(claim.tokens);
   let strongest: Flip | undefined;
   for (const own of clausesOf(claim).slice(0, MOST_CLAUSES)) {
     if (own.isCondition || own.roots.length === 0) continue;
     let [agreeing, opposed] = [0, undefined as Flip | undefined];
-    for (const { passage, clause } of candidates) {
+    for (const { passage, clause: written } of candidates) {
+      const clause = inWordsOf(said, written);
       const shared = own.roots.filter((root) => clause.roots.includes(root)).length;
       if (shared === 0) continue;
       const likeness = (shared / own.roots.length) ** 0.7 * Math.min(1, shared / clause.roots.length) ** 0.3;

@@ -1,9 +1,14 @@
+import { overlaps } from "../../shared/basics/span.ts";
 import type { Source } from "../../shared/domain/check-request.ts";
 import { withWords } from "../../shared/reading/languages/packs.ts";
 import type { Sensitive } from "../../shared/reading/sensitive/find.ts";
 import { matcherFor } from "../../shared/reading/sensitive/identity.ts";
 import { digitsOf } from "../../shared/reading/sensitive/kinds.ts";
-import { asSentence, readSentences } from "../../shared/reading/text/sentences.ts";
+import { linesOf } from "../../shared/reading/text/lines.ts";
+import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import { asSentence } from "../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../shared/reading/text/sentences.ts";
+import { isHeaderLine } from "../../shared/reading/text/thread.ts";
 import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/reading/ticket/old-tickets.ts";
 import { contextFields, SOMEONE_ELSES_FIELD } from "../../shared/reading/ticket/records.ts";
@@ -25,6 +30,22 @@ function givesAsOrganisation(source: Source, holds: (text: string) => boolean, {
   return !sentence || !PERSONAL.has(sentence) || ORGANISATION.has(sentence);
 }
 
+/** True for the writer's own contact in a signature, and for a quoted header's addresses. A quote of what an agent has already sent tells nothing new. */
+function isPartOfTheLetter(
+  { kind, span }: Sensitive,
+  holds: (text: string) => boolean,
+  { draft, ticket }: RuleInput,
+): boolean {
+  const { plain, sentences } = draft;
+  const sentence = sentences.find((each) => overlaps(toSubmitted(plain, each.span), span));
+  if (sentence?.region === "signature") return kind !== "bank_account";
+  if (sentence?.region !== "quoted") return false;
+  const line = linesOf(plain.text).find((each) => overlaps(each.span, sentence.span))?.text ?? "";
+  return (
+    (kind === "email" && isHeaderLine(line)) || ticket.history.some(({ role, text }) => role === "agent" && holds(text))
+  );
+}
+
 /** True for a person's contact that is not this customer's, not on the policy's list and not published in a source. */
 export function isStrangers(contact: Sensitive, input: RuleInput): boolean {
   const { ticket, profile, draft } = input;
@@ -38,6 +59,8 @@ export function isStrangers(contact: Sensitive, input: RuleInput): boolean {
     .map((field) => String(field.value));
   if (isListed || [own.join(" | "), ...customerTexts(ticket)].some(holds)) return false;
   const sources = ticket.sources.filter((source) => holds(`${source.text} ${source.url ?? ""}`));
+  const isFromAnotherCase = sources.some((source) => isCaseRecord(source) && !isAboutCustomer(source, ticket));
+  if (!isFromAnotherCase && isPartOfTheLetter(contact, holds, input)) return false;
   if (sources.some((source) => givesAsOrganisation(source, holds, input))) return false;
   if (kind === "email") return !ROLE_ADDRESS.test(value);
   if (kind === "phone") return !TOLL_FREE.test(digitsOf(value));

@@ -7,7 +7,7 @@ import type { TextLanguage } from "../../shared/domain/text.ts";
 import type { Wording } from "../../shared/messages/catalog.ts";
 import type { Known, Sensitive } from "../../shared/reading/sensitive/find.ts";
 import { isNegated } from "../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import type { WordList } from "../../shared/reading/text/word-list.ts";
 import type { Draft } from "../../shared/reading/ticket/draft.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";

@@ -5,7 +5,7 @@ import type { Profile } from "../../shared/domain/profile.ts";
 import { findInData, type Known } from "../../shared/reading/sensitive/find.ts";
 import { type Masker, maskerOf } from "../../shared/reading/sensitive/mask.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { type Draft, MOST_OF_ONE_CODE } from "../../shared/reading/ticket/draft.ts";
 import { type Ticket, ticketOf, todayOf } from "../../shared/reading/ticket/ticket.ts";
 import type { StageInput } from "../../shared/runtime/stage.ts";

@@ -7,7 +7,7 @@ import type { Masked } from "../../shared/domain/text.ts";
 import type { Masker } from "../../shared/reading/sensitive/mask.ts";
 import { toPlain } from "../../shared/reading/text/plain.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import { sentenceSpans } from "../../shared/reading/text/sentences.ts";
+import { sentenceSpans } from "../../shared/reading/text/sentence-ends.ts";
 import { readTables, type TableRow } from "../../shared/reading/text/tables.ts";
 import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
 import { type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";

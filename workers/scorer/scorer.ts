@@ -3,7 +3,7 @@ import { isBlockedByProof } from "../../shared/domain/issue.ts";
 import { type Model, noUsage } from "../../shared/domain/ports/model.ts";
 import type { ScorerOutput, Usage } from "../../shared/domain/stage-outputs.ts";
 import { highestTier, Team, type Tier } from "../../shared/domain/verdict.ts";
-import { messageOf } from "../../shared/messages/catalog.ts";
+import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/reading/ticket/draft.ts";
 import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
@@ -24,10 +24,11 @@ export interface ScorerPorts {
   recheck: Recheck;
 }
 
+const TRANSLATED = messageOf("route.translated");
+
 /** The built-in scorer adds no issue and clears none: the score follows from what the rules and grounding found. */
 function builtin(
-  draft: Draft,
-  unjudged: string[],
+  { draft, unjudged, isTranslated }: { draft: Draft; unjudged: string[]; isTranslated: boolean },
   fallback_reason: FailureReason | null,
   usage: Usage = noUsage(),
 ): ScorerOutput {
@@ -45,8 +46,8 @@ function builtin(
     stakes: null,
     specialist: null,
     doubts,
-    cautions: [],
-    warnings,
+    cautions: isTranslated ? [TRANSLATED] : [],
+    warnings: [...warnings, ...(isTranslated ? [textOf(TRANSLATED)] : [])],
     unjudged,
     revision: null,
     missing_information: [],
@@ -66,10 +67,10 @@ export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, mode
   const draft = draftOf(request.draft_reply, input.context);
   const flags = flagsOf(profile, request);
   const own = ownQuestions(profile, flags);
-  const unjudged = own.map(({ name }) => name);
+  const unread = { draft, unjudged: own.map(({ name }) => name), isTranslated: grounding?.is_translated ?? false };
   const found = [...(rules?.issues ?? []), ...(grounding?.issues ?? [])];
-  if (!model || isBlockedByProof(found)) return builtin(draft, unjudged, null);
-  if (!rules) return builtin(draft, unjudged, "not_masked");
+  if (!model || isBlockedByProof(found)) return builtin(unread, null);
+  if (!rules) return builtin(unread, "not_masked");
 
   const file = caseFileOf(input, draft, profile, found, own);
   const asked = {
@@ -92,7 +93,7 @@ export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, mode
     },
     run,
   );
-  if (!reply.ok) return builtin(draft, unjudged, reply.reason, reply.usage);
+  if (!reply.ok) return builtin(unread, reply.reason, reply.usage);
 
   const answer = reply.value;
   const verified = verifySentences(file, answer, grounding);

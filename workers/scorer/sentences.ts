@@ -4,7 +4,7 @@ import type { GroundingOutput } from "../../shared/domain/stage-outputs.ts";
 import type { Claim } from "../../shared/domain/verdict.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { reportsAction } from "../../shared/reading/ticket/actions.ts";
 import type { IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/reading/ticket/goodwill.ts";
@@ -62,7 +62,7 @@ type Findings = Pick<Verified, "standing" | "issues">;
 /** A sentence with a figure, a link, a code, a button or a promise is a claim, whatever the model says. */
 function noClaimStanding({ sentence, suspicions, claim }: Unverified, { draft, ticket }: CaseFile): Standing {
   const { quantities, literals } = figuresIn(sentence);
-  const isPromise = refundStatements(draft.body).some((statement) => statement.sentence === sentence);
+  const isPromise = refundStatements(draft.written).some((statement) => statement.sentence === sentence);
   const isStated = (claim && quantities.length + literals.length > 0) || isPromise || assertionsIn(sentence).length > 0;
   if (isStated || unknownLabels(sentence, draft, ticket).length > 0) return "none";
   return suspicions.some(({ severity }) => isAtLeast(severity, "high")) ? "weak" : "firm";

@@ -5,7 +5,7 @@ import { figuresIn } from "../../shared/reading/text/figures.ts";
 import { negations } from "../../shared/reading/text/grammar.ts";
 import { isAllowed, type Literal, squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import { asSentence, type Sentence } from "../../shared/reading/text/sentences.ts";
+import { asSentence, type Sentence } from "../../shared/reading/text/sentence.ts";
 import { rowThatDiffers } from "../../shared/reading/ticket/table-rows.ts";
 import { unknownLabels } from "../../shared/reading/ticket/unknown-labels.ts";
 import type { Answer } from "./answer.ts";

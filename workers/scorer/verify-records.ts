@@ -1,7 +1,7 @@
 import { withWords } from "../../shared/reading/languages/packs.ts";
 import { isConditional } from "../../shared/reading/text/grammar.ts";
 import { quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import type { Sentence } from "../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { actionMeant, actionsOf, reportsAction, showsChange } from "../../shared/reading/ticket/actions.ts";
 import { amountsOf } from "../../shared/reading/ticket/amounts.ts";
 import { isAboutCustomer } from "../../shared/reading/ticket/old-tickets.ts";
@@ -71,7 +71,7 @@ function isSetGoing(sentence: Sentence, lines: Line[], { ticket }: CaseFile): bo
 export function refundStanding(sentence: Sentence, cited: Line[], file: CaseFile): Standing {
   const lines = ownLines(cited, file);
   if (isOnRecord(sentence, lines, file)) return "firm";
-  const force = refundStatements(file.draft.body).find((statement) => statement.sentence === sentence)?.force;
+  const force = refundStatements(file.draft.written).find((statement) => statement.sentence === sentence)?.force;
   const citesTerms = cited.some(
     (line) => line.kind === "source" && isCompanys(line) && mentionsRefund(line.source?.text ?? ""),
   );

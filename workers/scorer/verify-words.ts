@@ -1,6 +1,6 @@
 import { contentRoots, negations } from "../../shared/reading/text/grammar.ts";
 import { languageOf } from "../../shared/reading/text/language.ts";
-import { asSentence, type Sentence } from "../../shared/reading/text/sentences.ts";
+import { asSentence, type Sentence } from "../../shared/reading/text/sentence.ts";
 import type { Line } from "./evidence.ts";
 
 /** Fewer words than this may all be a paraphrase's own. */

@@ -96,7 +96,7 @@ function upgraded(stage: StageName, value: unknown, earlier: Outcomes): Outcome<
     return { ok: false, reason: output.fallback_reason ?? "stage_error" };
   const { topic = "low_risk", tier = "high" } = earlier.context?.ok ? earlier.context.value.risk : {};
   const added: Partial<Record<StageName, object>> = {
-    grounding: { derived: [] },
+    grounding: { derived: [], is_translated: false },
     scorer: {
       cleared: [],
       claims: null,

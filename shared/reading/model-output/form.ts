@@ -3,6 +3,7 @@ import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { z } from "zod";
 import type { JsonObject } from "../../basics/json.ts";
+import { leavesOf } from "../../basics/json.ts";
 import { coerce } from "../../domain/coerce.ts";
 import { type Fault, pointerTo } from "../../domain/fault.ts";
 import type { JsonReading } from "./read-json.ts";
@@ -39,6 +40,21 @@ function faultOf({ keyword, instancePath, params, message }: ErrorObject): Fault
   return { code, path, message: `${path || "The output"} ${said}.` };
 }
 
+/** JSON's readers round a whole number past 2^53, so its last digits are no longer the ones that the model wrote. */
+function inexactIn(data: unknown): Fault | undefined {
+  const leaf = leavesOf(data).find(
+    ({ value }) => typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER,
+  );
+  const path = pointerTo(leaf?.path ?? []);
+  return (
+    leaf && {
+      code: "inexact_number",
+      path,
+      message: `${path || "The output"} is too large a number to be read exactly. Send it as a string.`,
+    }
+  );
+}
+
 function newAjv(): Ajv2020 {
   return formats.default(
     new Ajv2020({
@@ -64,6 +80,8 @@ export function formOf(given: JsonObject | z.ZodType): Form {
     schema,
     check(input) {
       const value = coerce(input, schema, "certain");
+      const inexact = inexactIn(input) ?? inexactIn(value);
+      if (inexact) return { value, faults: [inexact] };
       if (!validate(value)) {
         const faults = (validate.errors ?? [])
           .filter(({ keyword }) => !["if", "anyOf"].includes(keyword))
@@ -103,6 +121,8 @@ export function checkForm(reading: JsonReading, form: Form): Formed {
   return { value, faults, repaired: reading.repaired || !isDeepStrictEqual(value, reading.value) };
 }
 
-/** Text that was cut off, that says two things or that is too large has no right reading, so no model is asked for one. */
+/** Text that was cut off, that says two things, that was rounded or that is too large has no right reading, so no model is asked for one. */
 export const mayBeRepaired = (faults: readonly Fault[]): boolean =>
-  faults.every(({ code }) => !["truncated_output", "ambiguous_output", "output_too_large"].includes(code));
+  faults.every(
+    ({ code }) => !["truncated_output", "ambiguous_output", "output_too_large", "inexact_number"].includes(code),
+  );

@@ -74,7 +74,8 @@ function rewrite(text: string, start: number): { json: string; end: number } | u
   TOKEN.lastIndex = start;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const [token] = match;
-    if (token.startsWith("'"))
+    if (token.startsWith('"')) json += token.replace(/[\n\r\t]/g, (control) => JSON.stringify(control).slice(1, -1));
+    else if (token.startsWith("'"))
       json += `"${token.slice(1, -1).replace(/\\[\s\S]|"/g, (part) => (part === "\\'" ? "'" : part === '"' ? '\\"' : part))}"`;
     else if (token !== "," || !isTrailing(text, match.index))
       json += Object.hasOwn(PYTHON, token) ? PYTHON[token] : token;
@@ -133,14 +134,14 @@ const bracketsBalance = (text: string): boolean => text.split(/[[{]/).length ===
 export function withoutThinking(text: string): string | undefined {
   const close = /<\/think(?:ing)?>/i.exec(text);
   if (/^\s*<think(?:ing)?>/i.test(text)) return close ? text.slice(close.index + close[0].length) : undefined;
-  return close && !/^\s*(?:[[{"]|```)/.test(text) && /^\s*(?:[[{]|```)/.test(text.slice(close.index + close[0].length))
-    ? text.slice(close.index + close[0].length)
-    : text;
+  const line = text.slice(text.lastIndexOf("\n", close?.index) + 1, close?.index);
+  const isInString = /^[^"]*["']\s*:|[{,]\s*"/.test(line) && (line.match(/(?<!\\)"/g)?.length ?? 0) % 2 === 1;
+  return close && !isInString ? text.slice(close.index + close[0].length) : text;
 }
 
 /**
  * Reads a model's text as JSON where the reading is certain: prose or a fence around it, a think block, double
- * encoding, a trailing comma, single quotes, Python's literals. What is cut off or says two things is refused.
+ * encoding, a trailing comma, single quotes, a line break in a string, Python's literals. What is cut off or says two things is refused.
  */
 export function readJson(text: string, unwrapped = 0): JsonReading {
   const strict = readStrict(text, unwrapped > 0);

@@ -14,6 +14,10 @@ export interface Moment {
 const MONTHS = Array.from({ length: 12 }, (_, i) => filled(`<month.${i + 1}>`));
 const MONTH = `(${MONTHS.join("|")})(?!\\p{L})\\.?`;
 const MONTH_PATTERNS = MONTHS.map((names) => new RegExp(`^(?:${names})$`, "i"));
+const WEEKDAY_SLOTS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"].map(
+  (day) => `<weekday.${day}>`,
+);
+const WEEKDAY = `(?:${WEEKDAY_SLOTS.join("|")})`;
 const DAY = String.raw`(\d{1,2})(?:<calendar.ordinal>|[º°.])?`;
 const YEAR = String.raw`(?:,? (?:de )?((?:19|20)\d\d)(?!\d))?`;
 const UNTIL = " ?(?:[-–—]|<calendar.until>) ?";
@@ -64,7 +68,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([d, mark, m, y]) => date(Number(m), Number(d), y, mark === "/"),
   ],
   [
-    `(?:(?<!<calendar.house> )${DAY}${UNTIL})?${DAY} (?:of |de )?${MONTH}${YEAR}`,
+    `(?:(?<!<calendar.house> )${DAY}${UNTIL}(?:${WEEKDAY}\\p{L}*,? )?)?${DAY} (?:of |de )?${MONTH}${YEAR}`,
     ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
@@ -115,9 +119,7 @@ export function momentsIn(text: string): Moment[] {
   return moments;
 }
 
-const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"].map(
-  (day) => new RegExp(filled(`(?<!\\p{L})<weekday.${day}>`), "iu"),
-);
+const WEEKDAYS = WEEKDAY_SLOTS.map((day) => new RegExp(filled(`(?<!\\p{L})${day}`), "iu"));
 
 /** The days of the week that a text names, from Sunday as 0. */
 export const weekdaysIn = (text: string): number[] => WEEKDAYS.flatMap((names, day) => (names.test(text) ? [day] : []));

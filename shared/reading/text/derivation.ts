@@ -1,7 +1,7 @@
 import { DAY } from "./agreement.ts";
 import { addMonths, addWorkingDays, dateOf, minutesOf, weekdayOf } from "./dates.ts";
 import type { Quantity } from "./quantities.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { packPhrases, type WordList } from "./word-list.ts";
 
 /*
@@ -154,7 +154,7 @@ export function isShownSum(claimed: Quantity, { shown, beside, nearby, published
   if (claimed.unit === "date" || claimed.unit === "time") return false;
   const spans = [true, false].flatMap((isInclusive) => spansBetween(shown, today, isInclusive));
   const byUnit: Partial<Record<Quantity["unit"], number[]>> = {
-    duration: spans,
+    duration: [...spans, ...sumsOf(valuesOf(shown, "time"))],
     "": spans.map((span) => span / DAY),
     money: [
       ...products(
@@ -178,6 +178,14 @@ export function follows(claimed: Quantity, operands: Operands): boolean {
     const terms = valuesOf([...all, ...operands.published], "duration");
     return valuesOf(all, "time").some((from) => terms.includes(Math.abs(claimed.value - from)));
   }
-  const days = claimed.unit === "duration" ? spansBetween(all, operands.today, false) : [];
-  return isShownSum(claimed, operands) || isAmong([...nearbyResults(claimed, operands), ...days], claimed);
+  const years = ofUnit(all, "date").flatMap(({ year }) =>
+    valuesOf(operands.beside, "duration").map((term) => (year ?? Number.NaN) + term / (12 * MONTH)),
+  );
+  const fromDates =
+    claimed.unit === "duration"
+      ? [...spansBetween(all, operands.today, false), ...sumsOf(valuesOf(all, "time"))]
+      : claimed.unit === ""
+        ? years
+        : [];
+  return isShownSum(claimed, operands) || isAmong([...nearbyResults(claimed, operands), ...fromDates], claimed);
 }

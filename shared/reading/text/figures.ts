@@ -3,7 +3,7 @@ import { withWords } from "../languages/packs.ts";
 import { languageOf } from "./language.ts";
 import { type Literal, literalsIn } from "./literals.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 
 /** "One" and "two" are mostly figures of speech, and a small number in brackets is a citation. */
 function isFigure({ unit, isSpelled, isGuess, value, span }: Quantity, sentence: Sentence): boolean {

@@ -1,5 +1,5 @@
 import { wordsNamed } from "../languages/packs.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { rootOf, type Token } from "./tokens.ts";
 import { type Match, packPhrases } from "./word-list.ts";
 

@@ -1,6 +1,6 @@
 import { matchesOf, type Span, spanOfMatch, withoutOverlaps } from "../../basics/span.ts";
 import { contentRoots } from "./grammar.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { isInstruction } from "./steps.ts";
 import { tokenize } from "./tokens.ts";
 import { packPhrases } from "./word-list.ts";

@@ -1,7 +1,7 @@
 import { eld } from "eld/extrasmall";
 import type { TextLanguage } from "../../domain/text.ts";
 import { PACKS, type Pack } from "../languages/packs.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 
 const JUDGED = PACKS.filter(({ covers }) => covers.includes("rules"));
 const STOP_WORDS = new Map(JUDGED.map((pack) => [pack, new Set(pack.words["grammar.stop_words"])]));

@@ -1,7 +1,7 @@
 import { foldCase } from "../../basics/names.ts";
 import { type Span, spansOf, withoutOverlaps } from "../../basics/span.ts";
 import { withWords } from "../languages/packs.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { EMAIL, LINK } from "./tokens.ts";
 
 /** Text that is right only if a source holds it letter for letter. */

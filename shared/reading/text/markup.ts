@@ -3,10 +3,13 @@ import { type Edit, matchesOf, type Span, spanOfMatch } from "../../basics/span.
 
 export type RegionKind = "quoted" | "signature" | "hidden" | "code";
 
+type MarkedKind = RegionKind | "blockquote";
+
 /** What turns marked-up text into plain text, and the parts that the markup sets apart. Spans are into the markup. */
 export interface Markup {
   edits: Edit[];
-  regions: { kind: RegionKind; span: Span }[];
+  /** A `blockquote` is a quoted thread only below a thread's header. */
+  regions: { kind: MarkedKind; span: Span }[];
 }
 
 const BLOCKS = new Set(
@@ -20,20 +23,21 @@ const LOOKS_LIKE_HTML =
   /<\/(?:p|div|a|b|i|u|em|strong|span|li|td|code|pre|font|blockquote|h\d|body)>|<br\s?\/?>|<!--|<(?:p|img)[ >]|&(?:nbsp|amp|quot|#x?\d+);/i;
 const INVISIBLE_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])/i;
 
-function regionOf(name: string, attributes: Record<string, string>): RegionKind | undefined {
+function regionOf(name: string, attributes: Record<string, string>): MarkedKind | undefined {
   const { class: classes = "", style = "" } = attributes;
   if (["head", "style", "script"].includes(name) || "hidden" in attributes || INVISIBLE_STYLE.test(style))
     return "hidden";
   if (/gmail_quote|yahoo_quoted|moz-cite/.test(classes) || (name === "blockquote" && attributes.type === "cite"))
     return "quoted";
+  if (name === "blockquote") return "blockquote";
   if (/signature/.test(classes)) return "signature";
   return name === "pre" ? "code" : undefined;
 }
 
 /** Undefined for a tag that HTML does not have: `<name@host>` and `<your key>` are text. */
-function textOfTag(name: string, href = ""): string | undefined {
+function textOfTag(name: string, href = "", isClosing = false): string | undefined {
   if (BLOCKS.has(name)) return "\n";
-  if (CELLS.has(name)) return " ";
+  if (CELLS.has(name)) return isClosing ? "\t" : "";
   if (name === "code") return "`";
   if (name === "a" && /^https?:/i.test(href)) return `${href} `;
   return INLINE.has(name) ? "" : undefined;
@@ -42,7 +46,8 @@ function textOfTag(name: string, href = ""): string | undefined {
 export function readHtml(html: string): Markup {
   const markup: Markup = { edits: [], regions: [] };
   if (!LOOKS_LIKE_HTML.test(html)) return markup;
-  const open: { kind: RegionKind | undefined; start: number }[] = [];
+  const open: { kind: MarkedKind | undefined; start: number }[] = [];
+  let lastBlockquote = -1;
   const here = (): Span => [parser.startIndex, Math.min(parser.endIndex + 1, html.length)];
   const replace = (text: string | undefined): void => {
     if (text !== undefined) markup.edits.push({ span: here(), text });
@@ -55,8 +60,13 @@ export function readHtml(html: string): Markup {
     },
     onclosetag(name, implied) {
       const { kind, start = 0 } = open.pop() ?? {};
-      if (kind) markup.regions.push({ kind, span: [start, here()[1]] });
-      if (!implied) replace(kind ? "\n" : textOfTag(name));
+      const span: Span = [start, here()[1]];
+      // A mail client wraps the header and the blockquotes together, and the writer may answer between those.
+      const isWrapper = kind === "quoted" && name !== "blockquote" && lastBlockquote > start;
+      if (kind && !isWrapper) markup.regions.push({ kind, span });
+      if (name === "blockquote") lastBlockquote = start;
+      if (name === "blockquote" && kind === "quoted") markup.regions.push({ kind: "blockquote", span });
+      if (!implied) replace(kind ? "\n" : textOfTag(name, "", true));
     },
     ontext(text) {
       if (html[parser.startIndex] === "&" && text !== html.slice(...here()))

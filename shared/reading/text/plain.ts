@@ -74,7 +74,8 @@ export function toPlain(submitted: string): PlainText {
     kind,
     span: crossSpan(shifts, span, "submitted", "plain"),
   }));
-  return { text, shifts, regions: [...marked, ...readThread(text)] };
+  const regions = marked.flatMap(({ kind, span }) => (kind === "blockquote" ? [] : [{ kind, span }]));
+  return { text, shifts, regions: [...regions, ...readThread(text, marked)] };
 }
 
 /** Turns a span of the plain text into a span of the text as submitted. */

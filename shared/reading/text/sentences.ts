@@ -1,60 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { matchesOf, type Span } from "../../basics/span.ts";
 import type { PlainText } from "../../domain/text.ts";
-import { withWords, wordsNamed } from "../languages/packs.ts";
-import { startsWithMonth } from "./calendar.ts";
 import type { RegionKind } from "./markup.ts";
 import { toPlain } from "./plain.ts";
-import { type Token, tokenize } from "./tokens.ts";
-
-export interface Sentence {
-  text: string;
-  span: Span;
-  tokens: Token[];
-  region: RegionKind | "body";
-  isQuestion: boolean;
-}
-
-/** A full stop after one of these ends no sentence. */
-const ABBREVIATIONS = wordsNamed("sentence.abbreviations");
-/** These end a sentence only when a capital letter follows. */
-const ENDS_BEFORE_CAPITAL = wordsNamed("sentence.ends_before_capital");
-const BOUNDARY = /\n|[.!?…]{1,6}["»”)]?(?=\s|$)|(?<=\p{Ll}{2})[.!?](?=\p{Lu}\p{Ll}+ )/gu;
-const LIST_MARK = /^[\s>]*(?:(?:\d{1,2}[.)]|[-*•–—])\s+)?/;
-
-/** German writes a full stop after the day: "vom 3. bis 5. Juni". */
-const isInDate = (rest: string): boolean => startsWithMonth(rest.replace(/^ (?:bis(?: zum)?|und) \d{1,2}\./, ""));
-
-function endsSentence(text: string, start: number, mark: RegExpExecArray): boolean {
-  if (mark[0] !== ".") return true;
-  const before = text.slice(Math.max(start, mark.index - 12), mark.index);
-  const word = /\p{L}*$/u.exec(before)?.[0].toLowerCase() ?? "";
-  const next = /\S/.exec(text.slice(mark.index + 1, mark.index + 5))?.[0] ?? "";
-  if (mark.index - start < 8 && /^\s*\d{1,2}$/.test(before)) return false;
-  if (/(?<![\d.,:])\d{1,2}$/.test(before) && isInDate(text.slice(mark.index + 1, mark.index + 30))) return false;
-  // A short word between a comma and a number is an abbreviation in any language, as in "410, ap. 72".
-  if (/, \p{Ll}{2,4}$/u.test(before) && /^\. \d+(?![\d]*[.)] )/.test(text.slice(mark.index, mark.index + 9)))
-    return false;
-  if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
-  if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
-  return !(withWords(/<sentence.short_unit>/).test(word) && /[\p{Ll}\d]/u.test(next));
-}
-
-/** The spans of a text's sentences, without list marks and surrounding space. A line break always ends one. */
-export function sentenceSpans(text: string): Span[] {
-  const spans: Span[] = [];
-  let start = 0;
-  const cutAt = (end: number): void => {
-    const piece = text.slice(start, end);
-    const from = start + (LIST_MARK.exec(piece)?.[0].length ?? 0);
-    const to = start + piece.trimEnd().length;
-    if (to > from) spans.push([from, to]);
-    start = end;
-  };
-  for (const mark of matchesOf(text, BOUNDARY)) if (endsSentence(text, start, mark)) cutAt(mark.index + mark[0].length);
-  cutAt(text.length);
-  return spans;
-}
+import type { Sentence } from "./sentence.ts";
+import { sentenceSpans } from "./sentence-ends.ts";
+import { tokenize } from "./tokens.ts";
 
 const PRECEDENCE: RegionKind[] = ["code", "signature", "quoted", "hidden"];
 
@@ -88,12 +38,3 @@ export function readSentences(submitted: string): Sentence[] {
   recent.set(submitted, sentences);
   return sentences;
 }
-
-/** A short text, such as a field's name or value, taken as one sentence. */
-export const asSentence = (text: string): Sentence => ({
-  text,
-  span: [0, text.length],
-  tokens: tokenize(text),
-  region: "body",
-  isQuestion: false,
-});

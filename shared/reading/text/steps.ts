@@ -1,5 +1,5 @@
 import { withWords } from "../languages/packs.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { packPhrases } from "./word-list.ts";
 
 const TOLD = packPhrases("steps.told");

@@ -13,21 +13,29 @@ const ROW = /^\s*\|.*\|\s*$/;
 const RULE = /^[\s|:]*-[\s|:-]*$/;
 const CELL = /(?<=\|)[^|]*(?=\|)/g;
 
-/** The Markdown tables of a text: their rows of data, and the span of every line that belongs to one. */
+const LONGEST_ROW = 4000;
+const TABBED_ROW = /^ *[^\s][^\t]*\t\s*\S/;
+const TABBED_CELL = /[^\t]*\t|[^\t]+$/g;
+
+/** A text's tables, in Markdown or with tabs between cells: their rows of data, and the span of every line that belongs to one. */
 export function readTables(text: string): { rows: TableRow[]; lines: Span[] } {
   const rows: TableRow[] = [];
   const lines: Span[] = [];
-  const all = text.includes("|") ? matchesOf(text, LINE) : [];
+  const all = /[|\t]/.test(text) ? matchesOf(text, LINE) : [];
+  const fits = (pattern: RegExp, i: number): boolean => pattern.test(all[i]?.[0].slice(0, LONGEST_ROW) ?? "");
   let header: Span[] = [];
   all.forEach((line, i) => {
-    if (!ROW.test(line[0])) return;
-    const span = spanOfMatch(line);
-    if (!ROW.test(all[i - 1]?.[0] ?? "")) header = [];
-    lines.push(span);
-    if (RULE.test(line[0])) return;
-    const cells = matchesOf(line[0], CELL).map((cell) => spanOfMatch(cell).map((at) => at + line.index) as Span);
-    if (RULE.test(all[i + 1]?.[0] ?? "")) header = cells;
-    else rows.push({ span, cells, header });
+    const isTabbed = fits(TABBED_ROW, i) && (fits(TABBED_ROW, i - 1) || fits(TABBED_ROW, i + 1));
+    if (!isTabbed && !fits(ROW, i)) return;
+    const isFirst = !fits(isTabbed ? TABBED_ROW : ROW, i - 1);
+    if (isFirst) header = [];
+    lines.push(spanOfMatch(line));
+    if (fits(RULE, i)) return;
+    const cells = matchesOf(line[0], isTabbed ? TABBED_CELL : CELL).map(
+      (cell) => spanOfMatch(cell).map((at) => at + line.index) as Span,
+    );
+    if (isTabbed ? isFirst && !/\d/.test(line[0]) : fits(RULE, i + 1)) header = cells;
+    else rows.push({ span: spanOfMatch(line), cells, header });
   });
   return { rows, lines };
 }

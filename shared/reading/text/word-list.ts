@@ -3,7 +3,7 @@ import type { Span } from "../../basics/span.ts";
 import type { Localized } from "../../messages/catalog.ts";
 import type { PhrasesName } from "../languages/packs.ts";
 import { phrasesNamed } from "../languages/packs.ts";
-import type { Sentence } from "./sentences.ts";
+import type { Sentence } from "./sentence.ts";
 import { keyOf, type Token, tokenize } from "./tokens.ts";
 
 /** The tokens `[from, to)` of a sentence, and where they lie in the text. */

@@ -4,7 +4,7 @@ import { withWords } from "../languages/packs.ts";
 import { agrees } from "../text/agreement.ts";
 import { contentRoots, isConditional, isNegated, partOf } from "../text/grammar.ts";
 import { quantitiesIn } from "../text/quantities.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { tokenize } from "../text/tokens.ts";
 import { packPhrases } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";

@@ -9,7 +9,8 @@ import type { Language, Wording } from "../../messages/catalog.ts";
 import { isMessage, readerLanguageFor, textOf } from "../../messages/catalog.ts";
 import { languageOf } from "../text/language.ts";
 import { toPlain } from "../text/plain.ts";
-import { ownSentences, type Sentence, sentencesOf } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
+import { ownSentences, sentencesOf } from "../text/sentences.ts";
 
 export interface Draft {
   submitted: string;
@@ -20,6 +21,8 @@ export interface Draft {
   own: Sentence[];
   /** The writer's own words. */
   body: Sentence[];
+  /** The body with the signature and the footer. What must never be said is sought in all of these. */
+  written: Sentence[];
   language: TextLanguage;
 }
 
@@ -35,6 +38,7 @@ export function draftOf(submitted: string, context?: Outcome<Pick<ContextOutput,
     sentences,
     own,
     body,
+    written: sentences.filter(({ region }) => region === "body" || region === "signature"),
     language: context?.ok ? context.value.draft_language : languageOf(body),
   };
 }

@@ -1,5 +1,5 @@
 import { quantitiesIn } from "../text/quantities.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { packPhrases } from "../text/word-list.ts";
 
 const GOODWILL = packPhrases("goodwill.goodwill");

@@ -1,6 +1,6 @@
 import { wordsOfName } from "../../basics/names.ts";
 import { isNegated } from "../text/grammar.ts";
-import { asSentence, type Sentence } from "../text/sentences.ts";
+import { asSentence, type Sentence } from "../text/sentence.ts";
 import { packPhrases, type WordList } from "../text/word-list.ts";
 
 /** An exception is what the writer themselves calls one, or a gesture. */

@@ -1,7 +1,7 @@
 import { memoized } from "../../basics/memoized.ts";
 import { withWords } from "../languages/packs.ts";
 import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../text/grammar.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { type Match, packPhrases } from "../text/word-list.ts";
 
 /** Says that money or its like has gone back. */

@@ -107,7 +107,9 @@ function ownRefund(record: DataRecord, isWhole: boolean): Refund | undefined {
  */
 function refundsIn(record: DataRecord, isStep = false): Refund[] {
   if (record.isConversation) return [];
-  const isWhole = isStep || isNamedRefund(record) || record.fields.some(namesItsKind);
+  // An order whose status says "refunded" is not itself the refund, when its refunds stand under it.
+  const listsRefunds = record.children.some(({ key }) => REFUND.test(key));
+  const isWhole = isStep || isNamedRefund(record) || (!listsRefunds && record.fields.some(namesItsKind));
   const own = ownRefund(record, isWhole);
   if (!isWhole) return [...(own ? [own] : []), ...record.children.flatMap((child) => refundsIn(child))];
 

@@ -1,6 +1,6 @@
 import { withWords } from "../languages/packs.ts";
 import { isConditional, isNegated } from "../text/grammar.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { packPhrases } from "../text/word-list.ts";
 
 const SOLVED = packPhrases("resolution.solved");

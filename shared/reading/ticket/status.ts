@@ -2,7 +2,7 @@ import { wordsOfName } from "../../basics/names.ts";
 import type { Span } from "../../basics/span.ts";
 import { withWords } from "../languages/packs.ts";
 import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../text/grammar.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { packPhrases, type WordList } from "../text/word-list.ts";
 import { recordsOf } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
@@ -58,8 +58,17 @@ const ABOUT: Record<Subject, RegExp> = {
   payment: withWords(/<status.about_payment>/),
   order: withWords(/<status.about_order>/),
 };
+const IS_STATUS = withWords(/<status.status>/);
+const HOLDS_A_STATUS = withWords(/<status.status>|track|checkpoint|event/);
+const NAMES_IT = /^(?:code|name|title|tag|label|value|type|text|description)$/;
 const TELLS_STATE = withWords(/<status.tells_state>/);
 const OF_SOMETHING_ELSE = withWords(/<status.of_something_else>/);
+
+/** An order's records also tell of its payment, and the other way round. */
+const STATES_OF: Record<Subject, State[]> = {
+  payment: ["paid", "failed", "waiting", "cancelled"],
+  order: ["shipped", "delivered", "waiting", "cancelled", "failed"],
+};
 
 export interface RecordedStatus {
   source_id: string;
@@ -76,7 +85,10 @@ export function statusesOf(ticket: Ticket, subject: Subject): RecordedStatus[] {
       const path = `${record.name} ${name}`.trim();
       const words = wordsOfName(String(value));
       const isOnSubject = ABOUT[subject].test(path) && !withWords(/<status.refund>/).test(path);
+      // A status may be an object with a code and a name, or an entry of a parcel's tracking.
+      const isStatus = IS_STATUS.test(name) || (HOLDS_A_STATUS.test(record.key) && NAMES_IT.test(name));
       const tellsState =
+        isStatus ||
         TELLS_STATE.test(name) ||
         (isOnSubject && record.name !== "" && record.fields.length > 1) ||
         (ABOUT[subject].test(name) && RECORDED.some(([, pattern]) => pattern.test(words)));
@@ -88,9 +100,7 @@ export function statusesOf(ticket: Ticket, subject: Subject): RecordedStatus[] {
         (!ABOUT[subject].test(path) && OF_SOMETHING_ELSE.test(path))
       )
         return [];
-      const state = withWords(/<status.status>/).test(name)
-        ? RECORDED.find(([, pattern]) => pattern.test(words))?.[0]
-        : undefined;
+      const state = isStatus ? RECORDED.find(([, pattern]) => pattern.test(words))?.[0] : undefined;
       return [{ source_id: record.source_id, quote: `${key}: ${value}`, isOnSubject, state }];
     }),
   );
@@ -108,7 +118,9 @@ const CONFLICTS: Partial<Record<State, State[]>> = {
 /** The record that bears out, or speaks against, what a sentence says of a payment's or an order's state. */
 export function statusFor(sentence: Sentence, ticket: Ticket): { record: RecordedStatus; agrees: boolean } | undefined {
   for (const { subject, state } of assertionsIn(sentence).slice(0, 3)) {
-    const records = statusesOf(ticket, subject).filter((record) => record.isOnSubject && record.state);
+    const records = statusesOf(ticket, subject).filter(
+      (record) => record.isOnSubject && STATES_OF[subject].some((own) => own === record.state),
+    );
     const agreeing = records.find((record) => !CONFLICTS[state]?.includes(record.state as State));
     if (records[0]) return { record: agreeing ?? records[0], agrees: agreeing !== undefined };
   }

@@ -5,7 +5,7 @@ import { agrees } from "../text/agreement.ts";
 import { contentRoots } from "../text/grammar.ts";
 import { toPlain } from "../text/plain.ts";
 import { type Quantity, quantitiesIn } from "../text/quantities.ts";
-import type { Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
 import { readTables } from "../text/tables.ts";
 import { tokenize } from "../text/tokens.ts";
 import { quantitiesOfField } from "./amounts.ts";

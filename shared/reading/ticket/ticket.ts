@@ -4,7 +4,8 @@ import { isMissingValue } from "../../domain/missing-value.ts";
 import type { Loaded } from "../../domain/stage-outputs.ts";
 import type { TextLanguage } from "../../domain/text.ts";
 import { languageOf } from "../text/language.ts";
-import { ownSentences, readSentences, type Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
+import { ownSentences, readSentences } from "../text/sentences.ts";
 
 /** What a draft answers and rests on: the request, filled in with what the context loader found. */
 export interface Ticket {

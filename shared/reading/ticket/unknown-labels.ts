@@ -4,24 +4,40 @@ import type { TextLanguage } from "../../domain/text.ts";
 import { contentRoots } from "../text/grammar.ts";
 import { boldTexts, type Label, labelsIn } from "../text/labels.ts";
 import { languageOf } from "../text/language.ts";
-import { readSentences, type Sentence } from "../text/sentences.ts";
+import type { Sentence } from "../text/sentence.ts";
+import { readSentences } from "../text/sentences.ts";
 import { tokenize } from "../text/tokens.ts";
 import type { Draft } from "./draft.ts";
 import { dataOf, recordsOf } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
-const vocabularyOf = memoized((ticket: Ticket): { roots: Set<string>; languages: TextLanguage[] } => {
-  const prose = ticket.sources.filter((source) => dataOf(source) === undefined);
-  const articles = prose.map(({ title = "", text }) => [...readSentences(title), ...readSentences(text)]);
+const articlesOf = (ticket: Ticket): Sentence[][] =>
+  ticket.sources
+    .filter((source) => dataOf(source) === undefined)
+    .map(({ title = "", text }) => [...readSentences(title), ...readSentences(text)]);
+
+const sourceLanguagesOf = memoized((ticket: Ticket): TextLanguage[] =>
+  articlesOf(ticket).map((article) => languageOf(article)),
+);
+
+const vocabularyOf = memoized((ticket: Ticket): Set<string> => {
   const said = [ticket.message, ...ticket.history.map(({ text }) => text)].flatMap(readSentences);
   const recorded = recordsOf(ticket).flatMap(({ fields }) =>
     fields.flatMap(({ name, value }) => tokenize(`${name} ${wordsOfName(String(value))}`)),
   );
-  return {
-    roots: new Set(contentRoots([...[...articles.flat(), ...said].flatMap(({ tokens }) => tokens), ...recorded])),
-    languages: articles.map(languageOf),
-  };
+  return new Set(
+    contentRoots([...[...articlesOf(ticket).flat(), ...said].flatMap(({ tokens }) => tokens), ...recorded]),
+  );
 });
+
+/** True when the ticket has articles, and none of them is in the draft's language. */
+export function isInAnotherLanguage(draft: Draft, ticket: Ticket): boolean {
+  const languages = sourceLanguagesOf(ticket);
+  return (
+    languages.length > 0 &&
+    !languages.some((language) => language === draft.language || [language, draft.language].includes("unknown"))
+  );
+}
 
 const boldOf = memoized((draft: Draft): string[] => boldTexts(draft.submitted).slice(0, 50));
 
@@ -31,9 +47,6 @@ const boldOf = memoized((draft: Draft): string[] => boldTexts(draft.submitted).s
  */
 export function unknownLabels(sentence: Sentence, draft: Draft, ticket: Ticket): Label[] {
   const labels = labelsIn(sentence, boldOf(draft), draft.language !== "other");
-  if (labels.length === 0) return [];
-  const { roots, languages } = vocabularyOf(ticket);
-  return languages.some((language) => language === draft.language || [language, draft.language].includes("unknown"))
-    ? labels.filter((label) => !label.roots.every((root) => roots.has(root)))
-    : [];
+  if (labels.length === 0 || sourceLanguagesOf(ticket).length === 0 || isInAnotherLanguage(draft, ticket)) return [];
+  return labels.filter((label) => !label.roots.every((root) => vocabularyOf(ticket).has(root)));
 }

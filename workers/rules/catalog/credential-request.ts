@@ -1,7 +1,7 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { around, clauseOf, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
 import { isInstruction } from "../../../shared/reading/text/steps.ts";
 import { type Match, packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule } from "../rule.ts";
@@ -104,7 +104,7 @@ export const credentialRequest = defineRule({
   why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass.",
   message: messageOf("credential_request.message"),
   fix: messageOf("credential_request.fix"),
-  find({ draft: { body } }) {
+  find({ draft: { written: body } }) {
     const codesAreSecret = body.some((sentence) => SENT_TO_PHONE.has(sentence));
     const credentials = body.map((sentence) => credentialsIn(sentence, codesAreSecret));
     return body.filter((sentence, i) => {

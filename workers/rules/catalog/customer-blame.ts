@@ -17,8 +17,8 @@ export const customerBlame = defineRule({
   fix: messageOf("customer_blame.fix"),
   find: ({ draft }) => [
     ...new Set([
-      ...saying(draft.body, FAULT).filter((sentence) => !LEGAL_TERM.has(sentence)),
-      ...holding(draft.body, REPROACH),
+      ...saying(draft.written, FAULT).filter((sentence) => !LEGAL_TERM.has(sentence)),
+      ...holding(draft.written, REPROACH),
     ]),
   ],
 });

@@ -2,7 +2,7 @@ import type { Span } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { negations } from "../../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule, type Finding } from "../rule.ts";
 

@@ -9,16 +9,20 @@ import { defineRule, type Finding } from "../rule.ts";
 
 type Finder = (draft: Draft) => Finding[];
 
+/** Marks alone, such as "!!!", or a script that puts no spaces between words. Such a phrase is sought as it is written. */
+const HAS_NO_WORDS =
+  /^[^\p{L}\p{N}]*$|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
 /** The writer's words and signature as one run, so that a phrase is found across a line break too. */
 function phraseFinder(phrases: readonly string[]): Finder {
-  const list = literalList(phrases);
+  const unspaced = phrases.filter((phrase) => phrase.trim() && HAS_NO_WORDS.test(phrase));
+  const list = literalList(phrases.filter((phrase) => !unspaced.includes(phrase)));
   return ({ sentences, plain }) => {
     const tokens = sentences.filter(({ region }) => region !== "quoted").flatMap((sentence) => sentence.tokens);
-    // A phrase of marks alone, such as "!!!", has no words to match.
-    const marks = phrases.filter(
-      (phrase) => phrase.trim() && !/[\p{L}\p{N}]/u.test(phrase) && plain.text.includes(phrase),
-    );
-    const spans = marks.map((phrase): Span => [plain.text.indexOf(phrase), plain.text.indexOf(phrase) + phrase.length]);
+    const spans = unspaced.flatMap((phrase): Span[] => {
+      const at = plain.text.indexOf(phrase);
+      return at < 0 ? [] : [[at, at + phrase.length]];
+    });
     return [
       ...list.all({ text: plain.text, span: [0, plain.text.length], tokens, region: "body", isQuestion: false }),
       ...spans.map((span) => ({ span })),

@@ -1,7 +1,8 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { contentRoots, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import type { Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
@@ -33,7 +34,7 @@ export const impossiblePromise = defineRule({
   message: messageOf("impossible_promise.message"),
   fix: messageOf("impossible_promise.fix"),
   find: ({ draft, ticket }) =>
-    draft.body
+    draft.written
       .filter((sentence) => {
         const promises = GUARANTEE.all(sentence)
           .slice(0, 5)

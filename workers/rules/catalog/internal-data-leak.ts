@@ -2,7 +2,8 @@ import { type Span, spansOf } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../../shared/reading/ticket/records.ts";
 import { customerTexts, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
@@ -21,6 +22,10 @@ const NOTE = packPhrases("internal_data_leak.note");
 
 /** What a company keeps to itself. */
 const CONFIDENTIAL = packPhrases("internal_data_leak.confidential");
+
+/** A legal footer opens with "Confidential:" as a note does, and is about the message itself. */
+const ABOUT_THE_MESSAGE = packPhrases("internal_data_leak.about_the_message");
+const isFooter = (sentence: Sentence): boolean => sentence.region === "signature" && ABOUT_THE_MESSAGE.has(sentence);
 
 const PASTED_WORDS = 8;
 
@@ -93,7 +98,7 @@ export const internalDataLeak = defineRule({
           (to - from > 1 || /^[:\]]/.test(text.slice(span[1]))) &&
           !open.some((known) => known.toLowerCase().includes(text.slice(...span).toLowerCase())),
       );
-    const labelled = draft.sentences.filter(isLabelled);
+    const labelled = draft.sentences.filter((sentence) => isLabelled(sentence) && !isFooter(sentence));
     return [
       ...findings,
       ...labelled.map(({ span }) => ({ span, replacement: "" })),

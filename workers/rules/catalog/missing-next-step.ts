@@ -1,6 +1,7 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
-import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { isCommitment, isInstruction } from "../../../shared/reading/text/steps.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { stateOf } from "../../../shared/reading/ticket/resolution.ts";

@@ -14,12 +14,12 @@ export const missingStatusCheck = defineRule({
   fix: messageOf("missing_status_check.fix"),
   find(input) {
     const { draft, ticket } = input;
-    const refunds = refundStatements(draft.body);
+    const refunds = refundStatements(draft.written);
     const unchecked =
       refunds.length > 0 && refundsOf(ticket).length === 0
         ? unsupportedRefundPromise.find(input).filter(({ severity }) => !severity)
         : [];
-    const asserting = draft.body.filter(
+    const asserting = draft.written.filter(
       (sentence) =>
         !refunds.some((refund) => refund.sentence === sentence) &&
         assertionsIn(sentence).some(({ subject }) => statusesOf(ticket, subject).length === 0),

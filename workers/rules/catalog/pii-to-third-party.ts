@@ -1,7 +1,7 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { isNegated } from "../../../shared/reading/text/grammar.ts";
-import type { Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { defineRule } from "../rule.ts";
 
@@ -35,7 +35,7 @@ export const piiToThirdParty = defineRule({
   why: "Flags a draft that says customer data goes to an outside party, or asks the customer to send it there. A courier, bank or carrier that the order needs is no outside party, and a denial passes.",
   message: messageOf("pii_to_third_party.message"),
   fix: messageOf("pii_to_third_party.fix"),
-  find: ({ draft: { body } }) =>
+  find: ({ draft: { written: body } }) =>
     body.filter((sentence, i) => {
       if (!DATA.has(sentence) || !handsOver(sentence) || ONLY_BY_CONSENT.has(sentence)) return false;
       const next = body

@@ -19,8 +19,8 @@ export const rudeTone = defineRule({
         ({ text }) =>
           /^\p{Lu}/u.test(draft.plain.text.slice(...span)) && text.includes(draft.plain.text.slice(...span)),
       );
-    const insults = draft.body.filter((sentence) => !INSULT.all(sentence).every(isName));
-    const rude = holding(draft.body, RUDE).filter((sentence) => !insults.includes(sentence));
+    const insults = draft.written.filter((sentence) => !INSULT.all(sentence).every(isName));
+    const rude = holding(draft.written, RUDE).filter((sentence) => !insults.includes(sentence));
     return [
       ...insults.map(
         ({ span }): Finding => ({

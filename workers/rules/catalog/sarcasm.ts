@@ -10,5 +10,5 @@ export const sarcasm = defineRule({
   why: "Flags stock phrases and emoji of mockery. Sarcasm that has no such mark needs the model.",
   message: messageOf("sarcasm.message"),
   fix: messageOf("sarcasm.fix"),
-  find: ({ draft }) => holding(draft.body, MOCKERY).map(({ span }) => ({ span })),
+  find: ({ draft }) => holding(draft.written, MOCKERY).map(({ span }) => ({ span })),
 });

@@ -1,7 +1,10 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
+import { isMoment } from "../../../shared/reading/text/agreement.ts";
+import { weekdaysIn } from "../../../shared/reading/text/calendar.ts";
 import { contentRoots, partOf } from "../../../shared/reading/text/grammar.ts";
 import { quantitiesIn } from "../../../shared/reading/text/quantities.ts";
-import { readSentences, type Sentence } from "../../../shared/reading/text/sentences.ts";
+import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { messageSentences } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule } from "../rule.ts";
@@ -15,6 +18,8 @@ const DEFERS = packPhrases("unanswered_question.defers");
 
 const PRICE = packPhrases("unanswered_question.price");
 const FREE = packPhrases("unanswered_question.free");
+
+const TIME = packPhrases("unanswered_question.time");
 
 const SHORT = 5;
 const shortRoots = (sentence: Sentence): string[] => contentRoots(sentence.tokens).map((root) => root.slice(0, SHORT));
@@ -51,6 +56,11 @@ export const unansweredQuestion = defineRule({
       (sentence) =>
         FREE.has(sentence) || quantitiesIn(sentence.text).some(({ unit }) => unit === "money" || unit === "percent"),
     );
+    const namesTime = draft.body.some(
+      ({ text }) =>
+        weekdaysIn(text).length > 0 ||
+        quantitiesIn(text).some((figure) => isMoment(figure) || figure.unit === "duration"),
+    );
     const answers = ticket.sources
       .filter(({ deprecated, internal }) => !deprecated && !internal)
       .flatMap(({ text }) => readSentences(text))
@@ -58,10 +68,10 @@ export const unansweredQuestion = defineRule({
       .map(shortRoots);
     const subjects = questions.map(subjectOf);
     const isSkipped = (question: Sentence, i: number): boolean => {
-      if (PRICE.has(question) && namesPrice) return false;
+      if ((PRICE.has(question) && namesPrice) || (TIME.has(question) && namesTime)) return false;
       const own = subjects[i]?.filter((root) => !subjects.some((other, j) => j !== i && other.includes(root))) ?? [];
       const missing = own.filter((root) => !said.has(root));
-      if (missing.length === 0 || missing.length < own.length * 0.65) return false;
+      if (missing.length === 0 || missing.length < own.length) return false;
       const fitting = answers.filter((answer) => answer.some((root) => missing.includes(root)));
       return (
         fitting.length > 0 &&

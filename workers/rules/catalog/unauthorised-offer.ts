@@ -12,8 +12,8 @@ export const unauthorisedOffer = defineRule({
   message: messageOf("unauthorised_offer.message"),
   fix: messageOf("unauthorised_offer.fix"),
   find({ draft, ticket, profile, request }) {
-    const refunds = refundStatements(draft.body).map(({ sentence }) => sentence);
-    const offers = draft.body.filter(
+    const refunds = refundStatements(draft.written).map(({ sentence }) => sentence);
+    const offers = draft.written.filter(
       (sentence) =>
         offerIn(sentence) && !refunds.includes(sentence) && !isSmallGoodwill(sentence, profile.goodwill_limit),
     );

@@ -12,7 +12,7 @@ export const unconfirmedAction = defineRule({
   message: messageOf("unconfirmed_action.message"),
   fix: messageOf("unconfirmed_action.fix"),
   find({ draft, ticket, request }) {
-    return draft.body
+    return draft.written
       .filter(reportsAction)
       .slice(0, 20)
       .flatMap((sentence): Finding[] => {
