@@ -1,7 +1,7 @@
 // Fits the weights in workers/grounding/weights.ts, and prints figures cross-validated by group.
 //   npm run fit -- [--policy-file policy.md] [--scores cache.json] FILE[:WEIGHT]...
 // A row is a check request with label.grounded (and label.spans, if known), or a reply that is presumed good.
-// A folder in place of a file holds full-length tickets.
+// A folder in place of a file holds full-length tickets. With --corrections, only the weights for replies to a case are fitted.
 // With DRAFTGATE_LOCAL_MODEL set, it fits the weights for use with the local model, and leaves the built-in ones.
 
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
@@ -24,7 +24,7 @@ import { auroc, fitLogistic } from "./logistic.ts";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { "policy-file": { type: "string" }, scores: { type: "string" } },
+  options: { "policy-file": { type: "string" }, scores: { type: "string" }, corrections: { type: "boolean" } },
 });
 const localModel = createLocalModel(loadConfig());
 const scores = options.scores && existsSync(options.scores) ? JSON.parse(readFileSync(options.scores, "utf8")) : {};
@@ -144,6 +144,27 @@ const inputsOf = (draft, weights) =>
     })),
   );
 
+const isCorrection = ([name]) => name.startsWith("case");
+
+/** Fits the usual weights on the examples that have no corrections, or the corrections on the others. The rest stay. */
+function fitPart(weights, examples) {
+  const only = (object, wanted) =>
+    Object.fromEntries(Object.entries(object).filter((entry) => isCorrection(entry) === wanted));
+  if (localModel) return fitLogistic(examples.map((example) => ({ ...example, inputs: only(example.inputs, false) })));
+  if (!options.corrections)
+    return { ...fitLogistic(examples.filter(({ inputs }) => !inputs.case)), ...only(weights, true) };
+  const usual = only(weights, false);
+  const { bias, ...fitted } = fitLogistic(
+    examples
+      .filter(({ inputs }) => inputs.case)
+      .map((example) => {
+        const chance = logistic(usual, example.inputs);
+        return { ...example, inputs: only(example.inputs, true), offset: Math.log(chance / (1 - chance)) };
+      }),
+  );
+  return { ...usual, ...fitted, case: bias };
+}
+
 function fit(drafts) {
   const claims = drafts.flatMap((draft) =>
     draft.claims
@@ -154,11 +175,11 @@ function fit(drafts) {
         weight: draft.claimWeight,
       })),
   );
-  const weights = { ...WEIGHTS, [CLAIM]: fitLogistic(claims) };
+  const weights = { ...WEIGHTS, [CLAIM]: fitPart(WEIGHTS[CLAIM], claims) };
   const wholes = drafts
     .filter((draft) => draft.claims.length > 0)
     .map((draft) => ({ inputs: inputsOf(draft, weights), label: draft.bad, weight: draft.weight }));
-  return { ...weights, [DRAFT]: fitLogistic(wholes) };
+  return { ...weights, [DRAFT]: fitPart(WEIGHTS[DRAFT], wholes) };
 }
 
 const drafts = [];

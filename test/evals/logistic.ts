@@ -1,7 +1,7 @@
 const STEPS = 400;
 const RIDGE = 0.002;
 
-/** Weighted ridge logistic regression, by gradient descent with momentum on standardised inputs. */
+/** Weighted ridge logistic regression, by gradient descent with momentum on standardised inputs. An example's `offset` is added to its sum. */
 export function fitLogistic(examples) {
   const names = [...new Set(examples.flatMap(({ inputs }) => Object.keys(inputs)))];
   const total = examples.reduce((sum, { weight }) => sum + weight, 0);
@@ -17,7 +17,7 @@ export function fitLogistic(examples) {
   for (let step = 0; step < STEPS; step++) {
     const gradient = weights.map((weight, j) => (j < names.length ? RIDGE * weight : 0));
     rows.forEach((row, i) => {
-      let sum = 0;
+      let sum = examples[i].offset ?? 0;
       for (let j = 0; j < row.length; j++) sum += row[j] * weights[j];
       const error = ((1 / (1 + Math.exp(-sum)) - Number(examples[i].label)) * examples[i].weight) / total;
       for (let j = 0; j < row.length; j++) gradient[j] += error * row[j];

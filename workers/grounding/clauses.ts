@@ -22,6 +22,8 @@ export interface Clause {
   /** What is denied: the first words after the negative one. */
   focus: string[];
   isCondition: boolean;
+  /** True for one item of a denied list. It is an exception, so it outweighs a general rule that agrees with a claim. */
+  isException?: boolean;
 }
 
 const AND = withWords(/^<polarity.and>$/);
@@ -37,7 +39,8 @@ const IS_A_VERB = withWords(/<polarity.verb_ending>/u);
 
 const isListItem = (clause: Sentence, roots: string[]): boolean =>
   roots.length > 0 &&
-  roots.length <= 4 &&
+  clause.tokens.length <= 4 &&
+  roots.length <= 2 &&
   !isStatement(clause) &&
   !clause.tokens.some(({ word }) => IS_A_VERB.test(word)) &&
   !isConditional(clause) &&
@@ -74,7 +77,7 @@ function withDeniedItems(parts: { words: Sentence; clause: Clause }[]): Clause[]
     const next = parts[i + 1];
     const except = EXCEPT.first(words);
     const item = except?.from === 0 ? meaningsOf(words.tokens.slice(except.to)) : clause.roots;
-    const isItem = !clause.denies && isListItem(words, item);
+    const isItem = !clause.denies && !clause.isCondition && isListItem(words, item);
     if (except?.from === 0) head = before?.roots.slice(0, 2) ?? [];
     else if (
       isItem &&
@@ -85,10 +88,12 @@ function withDeniedItems(parts: { words: Sentence; clause: Clause }[]): Clause[]
     )
       head = next.clause.focus.slice(0, 1);
     else if (!isItem) {
-      head = clause.denies && clause.roots.length > 0 ? clause.focus.slice(0, 1) : undefined;
+      head = clause.denies && !clause.isCondition && clause.roots.length > 0 ? clause.focus : undefined;
       return clause;
     }
-    return head && item.length > 0 ? { ...clause, roots: [...head, ...item], denies: true, focus: item } : clause;
+    return head && item.length > 0
+      ? { ...clause, roots: [...head, ...item], denies: true, focus: item, isException: true }
+      : clause;
   });
 }
 

@@ -1,3 +1,4 @@
+import { once } from "../../shared/basics/once.ts";
 import type { Span } from "../../shared/basics/span.ts";
 import { withWords } from "../../shared/reading/languages/packs.ts";
 import { agrees } from "../../shared/reading/text/agreement.ts";
@@ -12,6 +13,7 @@ import type { Draft } from "../../shared/reading/ticket/draft.ts";
 import { CONTEXT_ID } from "../../shared/reading/ticket/records.ts";
 import { rowThatDiffers } from "../../shared/reading/ticket/table-rows.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
+import { customerTexts } from "../../shared/reading/ticket/ticket.ts";
 import { unknownLabels } from "../../shared/reading/ticket/unknown-labels.ts";
 import type { Statement } from "./claims.ts";
 import type { Evidence, Passage, Ranked } from "./evidence.ts";
@@ -44,6 +46,7 @@ export interface FactCheck {
   onlyDeprecated?: string;
 }
 
+const TERMS: Quantity["unit"][] = ["money", "percent", "duration"];
 const MOST_SHOWN = 24;
 const MOST_IN_DRAFT = 200;
 
@@ -87,6 +90,25 @@ function checkQuantity(
   });
   const row = holder && rowThatDiffers(claimed, draft.own, ticket);
   if (row && !isShownSum(claimed, operands())) return { ...base, status: "contradicted", passage: row };
+  // The figure stands only in a passage about something else, and the passage that the sentence retells gives another.
+  const [best] = ranked;
+  const isBorrowed =
+    holder &&
+    !holder.isData &&
+    TERMS.includes(claimed.unit) &&
+    best &&
+    !best.passage.isData &&
+    best.shared >= 2 &&
+    (ranked.find(({ passage }) => passage === holder)?.shared ?? 0) <= best.shared - 2 &&
+    best.passage.quantities().some((known) => isRival(claimed, known)) &&
+    !best.passage.quantities().some((known) => shown.some((other) => agrees(other, known)));
+  if (
+    isBorrowed &&
+    !data.some(holds) &&
+    !isShownSum(claimed, operands()) &&
+    !evidence.echoes().some((known) => agrees(claimed, known))
+  )
+    return { ...base, status: "contradicted", passage: best.passage };
   if (holder) return { ...base, status: "supported", passage: holder, isOnRecord: holder.isData };
   const outdated = evidence.passages.find(holds);
   if (outdated) return { ...base, status: "supported", passage: outdated, onlyDeprecated: outdated.source_id };
@@ -108,7 +130,7 @@ function checkQuantity(
     !rival.passage.isData &&
     rival === ranked[0] &&
     rival.shared >= 3 &&
-    rival.shared >= rival.passage.roots.size * 0.6;
+    (claimed.unit === "duration" || rival.shared >= rival.passage.roots.size * 0.6);
   if (!isRetold && follows(claimed, operands())) return { ...base, status: "supported", isDerived: true };
   if (!isRetold && evidence.echoes().some((known) => agrees(claimed, known))) return { ...base, status: "supported" };
   const against =
@@ -165,7 +187,10 @@ export function checkFacts(statements: Statement[], ranked: Ranked[][], grounds:
   const { draft, ticket, evidence } = grounds;
   const allowed = grounds.allowed.map(squeeze);
   const shown = shownIn(grounds);
-  const isNamed = (day: number): boolean => evidence.passages.some(({ quote }) => weekdaysIn(quote).includes(day));
+  const named = once(
+    () => new Set([...evidence.passages.map(({ quote }) => quote), ...customerTexts(ticket)].flatMap(weekdaysIn)),
+  );
+  const isNamed = (day: number): boolean => named().has(day);
 
   function checkFigure(quantity: Quantity, sentence: Sentence, close: Ranked[]): FactCheck {
     const at = sentence.span[0] + quantity.span[0];

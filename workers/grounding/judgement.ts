@@ -23,7 +23,11 @@ export interface Judgement extends Weighed {
 }
 
 /** A guess flags a claim when the draft's risk and the claim's doubt both reach these. */
-export const THRESHOLDS = { builtin: { risk: 0.4, doubt: 0.3 }, with_model: { risk: 0.4, doubt: 0.25 } };
+export const THRESHOLDS = {
+  builtin: { risk: 0.4, doubt: 0.3 },
+  case_reply: { risk: 0.5, doubt: 0.3 },
+  with_model: { risk: 0.4, doubt: 0.25 },
+};
 
 const SURE = 0.9;
 const cite = (passage: Pick<Passage, "source_id" | "quote"> | undefined): Pick<Judgement, "source_id" | "quote"> => ({
@@ -77,7 +81,7 @@ export function judgeExactly(reading: Reading): Judgement {
       ...cite(status.record),
       isSettled: true,
     };
-  if (flip?.isPlain && !facts.some(({ passage }) => passage && passage !== flip.passage))
+  if (flip?.isPlain && (flip.likeness === 1 || !facts.some(({ passage }) => passage && passage !== flip.passage)))
     return { ...base, status: "contradicted", ...cite(flip.passage), isSettled: false };
   const support = facts.find(({ passage }) => passage)?.passage ?? status?.record ?? ranked[0]?.passage;
   return {
@@ -98,7 +102,11 @@ export function judgeByLikelihood(
     .map((judgement) => ({ ...judgement, entailment: entailments?.get(judgement) }))
     .map((claim) => (claim.entailment ? { ...claim, doubt: doubtOf(claim.reading, claim.entailment) } : claim));
   const risk = riskOf(weighed, entailments !== undefined);
-  const thresholds = entailments ? THRESHOLDS.with_model : THRESHOLDS.builtin;
+  const thresholds = entailments
+    ? THRESHOLDS.with_model
+    : judgements[0]?.reading.isCaseReply
+      ? THRESHOLDS.case_reply
+      : THRESHOLDS.builtin;
   const worst = weighed.reduce((most, { doubt }) => Math.max(most, doubt), 0);
   return {
     risk,

@@ -24,8 +24,8 @@ const withCorrections = (inputs: Inputs, isCaseReply: boolean): Inputs =>
       }
     : inputs;
 
-export function claimInputs({ features, isCaseReply }: Reading, entailment?: Entailment): Inputs {
-  if (!entailment) return withCorrections({ ...features }, isCaseReply);
+export function claimInputs({ features, ownWords, isCaseReply }: Reading, entailment?: Entailment): Inputs {
+  if (!entailment) return withCorrections({ ...features, ...(isCaseReply && ownWords) }, isCaseReply);
   return {
     ...features,
     entailed: logit(entailment.entailed),

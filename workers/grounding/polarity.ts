@@ -1,5 +1,6 @@
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { packPhrases } from "../../shared/reading/text/word-list.ts";
+import type { Clause } from "./clauses.ts";
 import { clausesOf, denies, FREE, inWordsOf } from "./clauses.ts";
 import type { Passage, Ranked } from "./evidence.ts";
 import { meaningsOf } from "./vocabulary.ts";
@@ -19,10 +20,32 @@ const MOST_CLAUSES = 12;
 /** A source's heading states nothing. */
 const isHeading = ({ quote }: Passage): boolean => !/[.!]$/.test(quote) && !/ \p{Ll}{4}/u.test(quote);
 
+const ONLY = packPhrases("polarity.only");
+
+/** True when both sentences limit the same thing, by a denial or by "only". In a long reply's sentences, which clause has the "not" then says little. */
+function limitsAlike(claim: Sentence, source: Sentence): boolean {
+  const deniedIn = (sentence: Sentence): Clause[] => clausesOf(sentence).filter((clause) => clause.denies);
+  const [own, theirs] = [deniedIn(claim), deniedIn(source)];
+  if (own.length === 0) return theirs.length > 0 && ONLY.has(claim);
+  return (
+    (theirs.length === 0 && ONLY.has(source)) ||
+    (theirs.length > 0 &&
+      own.every(
+        ({ roots }) => roots.length === 0 || theirs.some((clause) => clause.roots.some((root) => roots.includes(root))),
+      ))
+  );
+}
+
 /** The source clause that says what one of the claim's clauses says with the opposite sign, if none says it with the same. */
-export function findFlip(claim: Sentence, ranked: Ranked[]): Flip | undefined {
+export function findFlip(claim: Sentence, ranked: Ranked[], isCaseReply: boolean): Flip | undefined {
   const candidates = ranked
-    .filter(({ passage }) => !passage.isData && !isHeading(passage))
+    .filter(
+      ({ passage }) =>
+        !passage.isData &&
+        !isHeading(passage) &&
+        !/[|\t]/.test(passage.quote) &&
+        !(isCaseReply && limitsAlike(claim, passage.sentence)),
+    )
     // A step says how to do a thing, so it does not contradict "do not do it" or "it is not done".
     .filter(({ passage: { sentence } }) => !(denies(claim) && ORDERS.has(sentence) && !denies(sentence)))
     .flatMap(({ passage }) =>
@@ -40,6 +63,13 @@ export function findFlip(claim: Sentence, ranked: Ranked[]): Flip | undefined {
       const shared = own.roots.filter((root) => clause.roots.includes(root)).length;
       if (shared === 0) continue;
       const likeness = (shared / own.roots.length) ** 0.7 * Math.min(1, shared / clause.roots.length) ** 0.3;
+      if (
+        clause.isException &&
+        !denies(claim) &&
+        shared > clause.focus.length &&
+        clause.focus.every((root) => own.roots.includes(root))
+      )
+        return { passage, likeness: 1, isPlain: true };
       if (clause.denies === own.denies) agreeing = Math.max(agreeing, likeness);
       else if (!clause.isCondition && likeness > (opposed?.likeness ?? 0)) {
         const [denying, stating] = own.denies ? [own, clause] : [clause, own];

@@ -1,11 +1,11 @@
 import { packOfWord } from "../../shared/reading/languages/packs.ts";
-import { packPhrases } from "../../shared/reading/text/word-list.ts";
 import { statusFor } from "../../shared/reading/ticket/status.ts";
 import type { Statement } from "./claims.ts";
-import { BINDING } from "./claims.ts";
 import { denies, oppositesOf } from "./clauses.ts";
 import { type Evidence, pairsOf, type Ranked, rank } from "./evidence.ts";
 import { checkFacts, type FactCheck, type Grounds } from "./facts.ts";
+import type { OwnWords } from "./own-words.ts";
+import { ownWordsOf } from "./own-words.ts";
 import { type Flip, findFlip, isOpposite } from "./polarity.ts";
 import { isLight, meaningsOf } from "./vocabulary.ts";
 
@@ -17,6 +17,7 @@ export interface Reading {
   flip: Flip | undefined;
   status: ReturnType<typeof statusFor>;
   features: Features;
+  ownWords: OwnWords;
   /** True in a reply of some length to a ticket with records. It applies terms to one case, and so uses more words of its own. */
   isCaseReply: boolean;
 }
@@ -46,24 +47,16 @@ export interface Features {
   instruction: number;
   /** Whether it rests on a record, whose keys are seldom a writer's words. */
   from_data: number;
-  /** The count of rare missing words, where it lays down a rule, and where it is personal talk. */
-  missing_in_rule: number;
-  missing_in_talk: number;
-  /** The most rare words that one of its clauses lacks, which shows a condition that was added to a true sentence. */
-  missing_in_clause: number;
   russian: number;
   evidence_size: number;
 }
-
-const LAYS_DOWN_A_RULE = packPhrases("claims.lays_down_a_rule");
-const TALK = packPhrases("claims.talk");
 
 const CLOSE_PASSAGES = 6;
 const FEWEST_IN_A_CASE_REPLY = 4;
 const FEW_PASSAGES = 4;
 
 function featuresOf(
-  { statement, ranked, facts, flip, status }: Omit<Reading, "features" | "isCaseReply">,
+  { statement, ranked, facts, flip, status }: Omit<Reading, "features" | "ownWords" | "isCaseReply">,
   evidence: Evidence,
 ): Features {
   const roots = meaningsOf(statement.core.tokens).filter((root) => !/\d/.test(root));
@@ -77,13 +70,6 @@ function featuresOf(
   const names = statement.core.tokens.filter(
     ({ start }) => start > span[0] + 2 && /\p{Lu}/u.test(text[start - span[0]] ?? ""),
   );
-  const isRareAndMissing = (root: string): boolean =>
-    !/\d/.test(root) && !evidence.postings.has(root) && !evidence.mentioned.has(root) && !isLight(root);
-  const byClause = new Map<number, number>();
-  for (const token of statement.core.tokens)
-    if (meaningsOf([token]).some(isRareAndMissing)) byClause.set(token.clause, (byClause.get(token.clause) ?? 0) + 1);
-  const isRule = LAYS_DOWN_A_RULE.has(statement.sentence) || BINDING.has(statement.sentence);
-  const isTalk = !isRule && (text.endsWith("!") || TALK.has(statement.sentence));
   const pairs = pairsOf(meaningsOf(statement.core.tokens));
   const best = ranked[0]?.passage;
   const prose = evidence.passages.length <= FEW_PASSAGES ? evidence.passages.filter(({ isData }) => !isData) : [];
@@ -114,9 +100,6 @@ function featuresOf(
         facts.some(({ isOnRecord }) => isOnRecord) ||
         (best?.isData === true && (ranked[0]?.shared ?? 0) >= 2),
     ),
-    missing_in_rule: Number(isRule) * Math.log1p(rare),
-    missing_in_talk: Number(isTalk) * Math.log1p(rare),
-    missing_in_clause: Math.log1p(Math.max(0, ...byClause.values())),
     russian: share(roots.filter((root) => packOfWord(root)?.code === "ru").length) * share(missing),
     evidence_size: Math.log1p(Math.min(evidence.postings.size, 600)) * share(missing),
   };
@@ -135,9 +118,9 @@ export function readStatements(statements: Statement[], grounds: Grounds): Readi
       statement,
       ranked,
       facts: facts[i] as FactCheck[],
-      flip: findFlip(statement.core, ranked),
+      flip: findFlip(statement.core, ranked, isCaseReply),
       status: statusFor(statement.sentence, ticket),
     };
-    return { ...found, features: featuresOf(found, evidence), isCaseReply };
+    return { ...found, features: featuresOf(found, evidence), ownWords: ownWordsOf(statement, evidence), isCaseReply };
   });
 }

@@ -72,7 +72,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
     ([from, d, m, y]) => [from, d].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
-    `${MONTH} (?:the )?${DAY}(?:(?:[-–]| and | to )${DAY}(?! ?[ap]\\.?m))?(?![\\d:])${YEAR}`,
+    `${MONTH} (?:the )?${DAY}(?:(?:[-–]| and | to | or )${DAY}(?! ?[ap]\\.?m))?(?![\\d:])${YEAR}`,
     ([m, d, to, y]) => [d, to].flatMap((day) => (day ? date(monthOf(m), Number(day), y) : [])),
   ],
   [
@@ -100,7 +100,7 @@ const FORMS: [source: string, read: (parts: (string | undefined)[]) => Reading[]
   [String.raw`<calendar.midnight>(?!\p{L})`, () => time("00")],
 ];
 const PATTERNS = FORMS.map(
-  ([source, read]) => [new RegExp(`(?<![\\p{L}\\d]|\\d[.:/])(?:${filled(source)})`, "giu"), read] as const,
+  ([source, read]) => [new RegExp(`(?<![\\p{L}\\d]|\\d[.:]|(?<!-\\d)\\d/)(?:${filled(source)})`, "giu"), read] as const,
 );
 
 /** Dates and times of day, however they are written. */

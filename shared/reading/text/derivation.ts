@@ -32,9 +32,11 @@ const WITHIN_A_WEEK = Array.from({ length: 15 }, (_, i) => (i - 7) * DAY);
 const IMPLIED: [WordList, Pick<Quantity, "unit" | "value">][] = [
   [packPhrases("derivation.half"), { unit: "percent", value: 50 }],
   [packPhrases("derivation.next_day"), { unit: "duration", value: DAY }],
+  [packPhrases("derivation.a_year"), { unit: "", value: 12 }],
+  [packPhrases("derivation.a_day"), { unit: "", value: 365 }],
 ];
 
-/** What a sum may use though no number stands for it: "half", and "the day before". */
+/** What a sum may use though no number stands for it, as in "half", "the day before" and "a year". */
 export const impliedIn = (sentence: Sentence): Quantity[] =>
   IMPLIED.flatMap(([words, figure]) => (words.has(sentence) ? [{ ...figure, span: [0, 0] }] : []));
 
@@ -74,6 +76,8 @@ function shownResults(claimed: Quantity, shown: Quantity[]): number[] {
     ...terms.flatMap((a, i) =>
       products(terms.toSpliced(i, 1), [...counts, ...shares]).flatMap((b) => [a + b, Math.abs(a - b)]),
     ),
+    // A total follows its parts, or they follow it, so they are the amounts nearest to it.
+    ...terms.map((_, i) => terms.slice(0, i + 1).reduce((sum, term) => sum + term)),
     ...products(terms, differences),
     ...products(parts, [...counts, ...shares]),
     ...sumsOf(terms).flatMap((sum) => [...terms.map((term) => sum + term), ...products([sum], [...counts, ...shares])]),
@@ -183,7 +187,10 @@ export function follows(claimed: Quantity, operands: Operands): boolean {
   );
   const fromDates =
     claimed.unit === "duration"
-      ? [...spansBetween(all, operands.today, false), ...sumsOf(valuesOf(all, "time"))]
+      ? [
+          ...[true, false].flatMap((isInclusive) => spansBetween(all, operands.today, isInclusive)),
+          ...sumsOf(valuesOf(all, "time")),
+        ]
       : claimed.unit === ""
         ? years
         : [];

@@ -44,7 +44,8 @@ const tablesOf = memoized((ticket: Ticket): Tables | undefined => {
     for (const { span, cells, header } of rows.slice(0, MOST_ROWS)) {
       const add = (key: string, name: Span | undefined, cell: Span): void => {
         const entry = {
-          name: rootsIn(text.slice(...(name ?? [0, 0]))),
+          // What stands in brackets, as in "Standard (by post)", is no part of the name.
+          name: rootsIn(text.slice(...(name ?? [0, 0])).replace(/(?<=\S *)\([^)]*\)/, "")),
           figures: quantitiesIn(text.slice(...cell)),
           source_id,
           quote: text.slice(...span).trim(),
