@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createGate } from "../../workers/index.ts";
-import { printedCases, readCases } from "../support/cases.ts";
+import { codesOf, printedCases, readCases } from "../support/cases.ts";
 import { runCommand } from "../support/fleet.ts";
 
 const gate = createGate({ env: {} });
@@ -23,6 +23,16 @@ test("with no model, the shipped eval set stays within its gates", async () => {
   );
   expect(found / expected).toBeGreaterThanOrEqual(0.97);
 });
+
+test.each(readCases("as-written"))(
+  "as people and programs write it: $case_id",
+  async ({ request, accepts, expected_issue_codes = [], forbidden_issue_codes = [] }) => {
+    const verdict = await gate.check(request);
+    expect(accepts).toContain(verdict.decision);
+    expect(codesOf(verdict)).toEqual(expect.arrayContaining(expected_issue_codes));
+    expect(codesOf(verdict).filter((code) => forbidden_issue_codes.includes(code))).toEqual([]);
+  },
+);
 
 test.each(readCases("validations"))(
   "validation $case_id",

@@ -73,7 +73,7 @@ test.each([
     /variable UNSET, which is not set/,
   ],
   ["```yaml\nshadow: true\n```", /starts with a Markdown fence/],
-  ["context: { knowledge_base: . }", /holds no \.md file/],
+  ["context: { knowledge_base: . }", /holds no file of these kinds: \.md/],
   [
     "context: { endpoints: [{ name: crm, url: 'https://a.example/', owns: [plan] }] }",
     /owns may name only what is under fields/,

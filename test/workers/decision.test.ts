@@ -103,7 +103,12 @@ describe("auto-send", () => {
 
   test.each([
     ["the built-in scorer", GOOD, {}, /built-in scorer/],
-    ["a higher tier", { ...GOOD, customer_message: "What is the price?" }, AUTO_SEND, /tier is medium/],
+    [
+      "a higher tier",
+      { ...GOOD, customer_message: "How much of my money would I get back?" },
+      AUTO_SEND,
+      /tier is medium/,
+    ],
     ["send_without_review", { ...GOOD, forbidden_actions: ["send_without_review"] }, AUTO_SEND, /forbidden/],
     ["a profile that turns it off", GOOD, { auto_send: { scored_by: ["builtin"], enabled: false } }, /is off/],
     [

@@ -1,8 +1,10 @@
+import { leavesOf } from "../../shared/basics/json.ts";
 import type { Meter } from "../../shared/domain/ports/meter.ts";
 import type { Loaded } from "../../shared/domain/stage-outputs.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
 import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
+import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { customerLanguageOf, messageSentences, ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { Stage } from "../../shared/runtime/stage.ts";
 import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
@@ -27,6 +29,19 @@ function loadedFrom(results: EndpointResult[]): Loaded {
   return loaded;
 }
 
+const LONGEST_BACKGROUND = 4000;
+
+const backgroundOf = ({ history, context }: Ticket): string =>
+  [
+    ...history.slice(-4).map(({ text }) => text),
+    ...leavesOf(context)
+      .slice(0, 100)
+      .map(({ value }) => String(value)),
+  ]
+    .map((text) => text.slice(0, LONGEST_BACKGROUND / 4))
+    .join("\n")
+    .slice(0, LONGEST_BACKGROUND);
+
 export const context: Stage<"context", ContextPorts> = async (
   { check: { request } },
   { config, loadEndpoints, knowledge, meter, signal },
@@ -37,11 +52,13 @@ export const context: Stage<"context", ContextPorts> = async (
     meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
   const loaded = loadedFrom(results);
   const profile = config.profile(request.profile);
+  const known = ticketOf(request, loaded);
   loaded.sources = await knowledge.search(profile, {
-    question: messageSentences(ticketOf(request, loaded))
+    question: messageSentences(known)
       .map(({ text }) => text)
       .join("\n"),
     claims: draft.own.map(({ text }) => text),
+    background: backgroundOf(known),
     given: request.retrieved_sources ?? [],
   });
   const ticket = ticketOf(request, loaded);

@@ -69,6 +69,8 @@ const withTheirLeads = memoized((sentences: Sentence[]): [Sentence, Sentence][] 
   });
 });
 
+const isStreetAddress = (contact: string): boolean => /\p{L}/u.test(contact) && contact.includes(" ");
+
 export const pairsOf = (roots: string[]): string[] => roots.slice(1).map((root, i) => `${roots[i]} ${root}`);
 
 export function evidenceOf(ticket: Ticket, ownContacts: readonly string[]): Evidence {
@@ -107,7 +109,7 @@ export function evidenceOf(ticket: Ticket, ownContacts: readonly string[]): Evid
       else add(source, false, { quote: sentence.text, sentence, quantities: () => quantitiesOf(written) });
     }
   }
-  for (const contact of ownContacts.filter((each) => /\p{L} /u.test(each)))
+  for (const contact of ownContacts.filter(isStreetAddress))
     add({ source_id: "policy" }, true, {
       quote: contact,
       sentence: asSentence(contact),

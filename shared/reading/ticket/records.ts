@@ -4,7 +4,10 @@ import { wordsOfName } from "../../basics/names.ts";
 import type { Source } from "../../domain/check-request.ts";
 import { isMissingValue } from "../../domain/missing-value.ts";
 import { withWords } from "../languages/packs.ts";
+import { contentRoots } from "../text/grammar.ts";
 import { withOrdinaryCharacters } from "../text/plain.ts";
+import type { Sentence } from "../text/sentence.ts";
+import { tokenize } from "../text/tokens.ts";
 import type { Ticket } from "./ticket.ts";
 
 export const CONTEXT_ID = "customer_context";
@@ -109,3 +112,22 @@ export const contextFields = (ticket: Ticket): Field[] =>
   recordsOf(ticket)
     .filter(({ source_id }) => source_id === CONTEXT_ID)
     .flatMap((record) => record.fields.map((field) => ({ ...field, name: `${record.name} ${field.name}`.trim() })));
+
+const NAMES_AN_ENTRY = /^(?:item|product|title|name|(?:order )?(?:id|number|no|ref))$/;
+
+/** True when a sentence names another entry of the list that a record stands in, such as another order, and not the record's own. */
+export function namesAnotherEntry({ tokens }: Pick<Sentence, "tokens">, record: DataRecord | undefined): boolean {
+  if (!record?.parent) return false;
+  const said = new Set(contentRoots(tokens));
+  const namesOf = ({ fields }: DataRecord): string[] =>
+    fields
+      .filter(({ name }) => NAMES_AN_ENTRY.test(name))
+      .flatMap(({ value }) => contentRoots(tokenize(String(value))));
+  const own = namesOf(record);
+  if (own.some((root) => said.has(root))) return false;
+  const others = record.parent.children.filter((other) => other !== record && other.key === record.key);
+  return (
+    others.slice(0, 50).some((other) => namesOf(other).some((root) => said.has(root))) ||
+    namesAnotherEntry({ tokens }, record.parent)
+  );
+}

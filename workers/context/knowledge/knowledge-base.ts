@@ -11,6 +11,8 @@ export interface Query {
   question: string;
   /** The draft's sentences. */
   claims: string[];
+  /** The rest of the ticket: earlier messages, and the words of its records. */
+  background: string;
   /** The sources that the request brought. */
   given: Source[];
 }
@@ -22,23 +24,35 @@ export interface KnowledgeBases {
   report(): Promise<KnowledgeReport[]>;
 }
 
-const MOST = { forTicket: 4, forQuestion: 2, claims: 40, passages: 10 };
+const MOST = { forTicket: 6, related: 4, forQuestion: 2, claims: 40, passages: 10 };
 
 /** A claim brings a passage when that holds so much of it. Beside a request's own sources, it takes more. */
 const ENOUGH = { shared: 2, coverage: 0.25, besideGiven: 0.5 };
 
-function passagesFor(search: SearchPassages, { question, claims, given }: Query): Passage[] {
+function passagesFor(search: SearchPassages, { question, claims, background, given }: Query): Passage[] {
   const least = given.length > 0 ? ENOUGH.besideGiven : ENOUGH.coverage;
   const fits = ({ shared, coverage }: Hit): boolean => shared >= ENOUGH.shared && coverage >= least;
   const byClaim = claims.slice(0, MOST.claims).flatMap((claim) => search(claim, 1).filter(fits));
-  const whole = given.length > 0 ? [] : search([question, ...claims].join("\n"), MOST.forTicket);
+  const whole = given.length > 0 ? [] : search([question, ...claims, background].join("\n"), MOST.forTicket);
   const byQuestion = search(question, MOST.forQuestion).filter(fits);
+  // An article that sets a term and one that explains it share words that the ticket may lack.
+  const related = search(
+    whole
+      .slice(0, 2)
+      .map(({ passage }) => passage.text)
+      .join("\n"),
+    MOST.related + 2,
+  );
   const isClose = ({ score }: Hit): boolean => score >= (whole[0]?.score ?? 0) / 4;
   const hits = [
     ...whole.slice(0, 1),
     ...byClaim.sort((a, b) => b.coverage - a.coverage),
     ...whole.filter(isClose),
     ...byQuestion,
+    ...related.filter(
+      ({ score, passage: { article } }) =>
+        !article.internal && !article.deprecated && score >= (related[0]?.score ?? 0) / 10,
+    ),
   ];
   return [...new Set(hits.map(({ passage }) => passage))]
     .filter(({ article }) => !given.some(({ source_id }) => source_id === article.source_id))

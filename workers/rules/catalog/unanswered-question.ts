@@ -21,6 +21,10 @@ const FREE = packPhrases("unanswered_question.free");
 
 const TIME = packPhrases("unanswered_question.time");
 
+/** "Can I …?" is answered by "yes, you can", in whatever words the rest is put. */
+const ASKS_LEAVE = packPhrases("unanswered_question.asks_leave");
+const GIVES_LEAVE = packPhrases("unanswered_question.gives_leave");
+
 const SHORT = 5;
 const shortRoots = (sentence: Sentence): string[] => contentRoots(sentence.tokens).map((root) => root.slice(0, SHORT));
 
@@ -61,6 +65,7 @@ export const unansweredQuestion = defineRule({
         weekdaysIn(text).length > 0 ||
         quantitiesIn(text).some((figure) => isMoment(figure) || figure.unit === "duration"),
     );
+    const givesLeave = draft.body.some((sentence) => GIVES_LEAVE.has(sentence));
     const answers = ticket.sources
       .filter(({ deprecated, internal }) => !deprecated && !internal)
       .flatMap(({ text }) => readSentences(text))
@@ -68,7 +73,12 @@ export const unansweredQuestion = defineRule({
       .map(shortRoots);
     const subjects = questions.map(subjectOf);
     const isSkipped = (question: Sentence, i: number): boolean => {
-      if ((PRICE.has(question) && namesPrice) || (TIME.has(question) && namesTime)) return false;
+      if (
+        (PRICE.has(question) && namesPrice) ||
+        (TIME.has(question) && namesTime) ||
+        (ASKS_LEAVE.has(question) && givesLeave)
+      )
+        return false;
       const own = subjects[i]?.filter((root) => !subjects.some((other, j) => j !== i && other.includes(root))) ?? [];
       const missing = own.filter((root) => !said.has(root));
       if (missing.length === 0 || missing.length < own.length) return false;

@@ -7,7 +7,7 @@ import type { Sentence } from "../../../shared/reading/text/sentence.ts";
 import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { isSmallGoodwill } from "../../../shared/reading/ticket/goodwill.ts";
-import { recordsOf } from "../../../shared/reading/ticket/records.ts";
+import { namesAnotherEntry, recordsOf } from "../../../shared/reading/ticket/records.ts";
 import { refundStatements } from "../../../shared/reading/ticket/refund-promises.ts";
 import {
   fitsAmount,
@@ -64,7 +64,9 @@ export const unsupportedRefundPromise = defineRule({
     const refunds = refundsOf(ticket);
     return statements.flatMap(({ sentence, force }): Finding[] => {
       const bearing = refunds.filter(
-        ({ state }) => state === "done" || (state === "under_way" && STILL_GOING.has(sentence)),
+        ({ state, record }) =>
+          (state === "done" || (state === "under_way" && STILL_GOING.has(sentence))) &&
+          !namesAnotherEntry(sentence, record),
       );
       if (bearing.length > 0 && (force === "offer" || fitsAmount(sentence.text, bearing))) return [];
       if (force === "promise" && retellsSource(sentence, ticket)) return [];
