@@ -40,7 +40,7 @@ goodwill_limit: 0 # a credit up to this amount needs no record
 
 # What to load when a request lacks it.
 # context:
-#   knowledge_base: knowledge
+#   knowledge_base: knowledge # a folder of Markdown, HTML, text, PDF and DOCX files, or exported macros
 #   endpoints:
 #     - name: orders
 #       url: https://crm.example.com/api/tickets/{ticket_id}/order

@@ -4,8 +4,8 @@
 // A folder in place of a file holds full-length tickets. With --corrections, only the weights for replies to a case are fitted.
 // With DRAFTGATE_LOCAL_MODEL set, it fits the weights for use with the local model, and leaves the built-in ones.
 
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { hashOf } from "../../shared/basics/hash.ts";
 import { overlaps } from "../../shared/basics/span.ts";
@@ -20,6 +20,7 @@ import { claimInputs, draftInputs, logistic } from "../../workers/grounding/like
 import { createLocalModel } from "../../workers/grounding/local-model.ts";
 import { WEIGHTS } from "../../workers/grounding/weights.ts";
 import { pairFor } from "../../workers/grounding/windows.ts";
+import { readTickets } from "../support/tickets.ts";
 import { auroc, fitLogistic } from "./logistic.ts";
 
 const { values: options, positionals } = parseArgs({
@@ -68,27 +69,14 @@ const linesOf = (file) =>
 /** The faults of a twin that leave a claim with no source. */
 const UNGROUNDED = ["invented_policy", "invented_step", "flipped_meaning", "dropped_condition"];
 
-/** A folder of companies, each with articles and tickets. A ticket has a good reply, and a fault that makes its twin. */
 const ticketRows = (folder) =>
-  readdirSync(folder).flatMap((group) => {
-    const { articles, tickets } = JSON.parse(readFileSync(join(folder, group), "utf8"));
-    return tickets.flatMap(({ good, fault: { kind, find, replace }, sources, ...ticket }) => {
-      const row = {
-        ...ticket,
-        group,
-        retrieved_sources: articles.filter(({ source_id }) => sources.includes(source_id)),
-      };
-      const draft = draftOf(good);
-      if (draft.language === "other" || isInAnotherLanguage(draft, ticketOf(row))) return [];
-      const start = good.indexOf(find);
-      const kept = replace.startsWith(find) ? find.length : 0;
-      const twin = {
-        ...row,
-        draft_reply: good.replace(find, () => replace),
-        label: { grounded: false, spans: [[start + kept, start + replace.length]] },
-      };
-      return [{ ...row, draft_reply: good, label: { grounded: true } }, ...(UNGROUNDED.includes(kind) ? [twin] : [])];
-    });
+  readTickets(folder).flatMap(({ company: group, good, bad, fault: { kind, find, replace } }) => {
+    const draft = draftOf(good.draft_reply);
+    if (draft.language === "other" || isInAnotherLanguage(draft, ticketOf(good))) return [];
+    const start = good.draft_reply.indexOf(find);
+    const kept = replace.startsWith(find) ? find.length : 0;
+    const twin = { ...bad, group, label: { grounded: false, spans: [[start + kept, start + replace.length]] } };
+    return [{ ...good, group, label: { grounded: true } }, ...(UNGROUNDED.includes(kind) ? [twin] : [])];
   });
 
 async function draftsIn(argument) {

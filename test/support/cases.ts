@@ -1,19 +1,30 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { filled } from "./made-up.ts";
+import { readTickets } from "./tickets.ts";
 
 const LABEL = /^(?:case_id|expected_\w+|forbidden_issue_codes|needs_model|report)$/;
 
-/** The cases in test/fixtures/cases, each with its request apart from its labels. */
+const pathOf = (name) => fileURLToPath(new URL(`../fixtures/cases/${name}`, import.meta.url));
+
+const rowsOf = (name) =>
+  existsSync(pathOf(name))
+    ? readTickets(pathOf(name)).flatMap(({ id, good, bad }) => [
+        { case_id: `${id}/good`, expected_decision: "send", ...good },
+        { case_id: `${id}/bad`, expected_decision: ["edit", "review", "escalate", "block"], ...bad },
+      ])
+    : readFileSync(pathOf(`${name}.jsonl`), "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+
+/** The cases in a file or a folder of test/fixtures/cases, each with its request apart from its labels. */
 export function readCases(name) {
-  return readFileSync(new URL(`../fixtures/cases/${name}.jsonl`, import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .map((row) => ({
-      ...row,
-      accepts: [row.expected_decision].flat(),
-      request: filled(Object.fromEntries(Object.entries(row).filter(([key]) => !LABEL.test(key))), row.case_id),
-    }));
+  return rowsOf(name).map((row) => ({
+    ...row,
+    accepts: [row.expected_decision].flat(),
+    request: filled(Object.fromEntries(Object.entries(row).filter(([key]) => !LABEL.test(key))), row.case_id),
+  }));
 }
 
 /** The cases as `draftgate eval` reads them. */

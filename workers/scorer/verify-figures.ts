@@ -30,6 +30,12 @@ function isGivenBy(figure: Quantity, { quantity }: Derived): boolean {
   return isRounded || near(written, quantity.value) || sizes.some((size) => near(figure.value, quantity.value * size));
 }
 
+/** True when a line gives the figure in other words: "a year" for twelve months, or "the 10th" for 10 August. */
+const implies = (line: Line, figure: Quantity): boolean =>
+  figure.unit === "date"
+    ? quantitiesOf(line).some(({ unit, value }) => unit === "" && value === figure.value % 100)
+    : figure.unit === "duration" && impliedIn(asSentence(line.quote)).some((known) => agrees(figure, known));
+
 /** Makes the test of a sentence's figures, dates, links, codes and labels against what the model cited and worked out. */
 export function figureVerifier(
   file: CaseFile,
@@ -77,7 +83,7 @@ export function figureVerifier(
         .flatMap(quantitiesOf)
         .some((known) => known.unit === figure.unit && !inDraft.some((own) => agrees(own, known)));
     if (standsIn(companys)) return hasRival ? "weak" : "firm";
-    if (results.length > 0) return "weak";
+    if (results.length > 0 || cited.filter(isCompanys).some((line) => implies(line, figure))) return "weak";
     if (!standsIn(customers) || (hasRival && negations(sentence).length === 0)) return "none";
     return figure.unit === "money" ? "weak" : "firm";
   }

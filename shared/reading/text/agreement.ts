@@ -24,7 +24,7 @@ export function agrees(claimed: Quantity, known: Quantity): boolean {
   if (claimed.unit === "" || known.unit === "") {
     const [plain, other] = claimed.unit === "" ? [claimed, known] : [known, claimed];
     if (plain === known && (isMoment(claimed) || (known.noun !== undefined && known.isSpelled)))
-      return claimed.unit === "time" && near(claimed.value / 60, known.value);
+      return claimed.unit === "time" && plainValuesOf(claimed).includes(known.value);
     return plainValuesOf(other).some((value) => value !== undefined && near(value, plain.value));
   }
   // "19h" is read as a span of time, and may be an hour of the day.

@@ -17,21 +17,27 @@ const LONGEST_ROW = 4000;
 const TABBED_ROW = /^ *[^\s][^\t]*\t\s*\S/;
 const TABBED_CELL = /[^\t]*\t|[^\t]+$/g;
 
-/** A text's tables, in Markdown or with tabs between cells: their rows of data, and the span of every line that belongs to one. */
+/** A line of a price list: a short name, a dash and a figure. */
+const DASHED_ROW = /^[^—–\d.]{1,40} [—–] [^—–.]{0,10}\d[^—–]{0,30}$/;
+const DASHED_CELL = /[^—–]+/g;
+
+/** A text's tables, in Markdown or with tabs or dashes between cells: their rows of data, and the span of every line that belongs to one. */
 export function readTables(text: string): { rows: TableRow[]; lines: Span[] } {
   const rows: TableRow[] = [];
   const lines: Span[] = [];
-  const all = /[|\t]/.test(text) ? matchesOf(text, LINE) : [];
+  const all = /[|\t—–]/.test(text) ? matchesOf(text, LINE) : [];
   const fits = (pattern: RegExp, i: number): boolean => pattern.test(all[i]?.[0].slice(0, LONGEST_ROW) ?? "");
   let header: Span[] = [];
   all.forEach((line, i) => {
-    const isTabbed = fits(TABBED_ROW, i) && (fits(TABBED_ROW, i - 1) || fits(TABBED_ROW, i + 1));
-    if (!isTabbed && !fits(ROW, i)) return;
-    const isFirst = !fits(isTabbed ? TABBED_ROW : ROW, i - 1);
+    const isInRun = (pattern: RegExp): boolean => fits(pattern, i) && (fits(pattern, i - 1) || fits(pattern, i + 1));
+    const row = [TABBED_ROW, DASHED_ROW].find(isInRun) ?? ROW;
+    if (!fits(row, i)) return;
+    const isTabbed = row === TABBED_ROW;
+    const isFirst = !fits(row, i - 1);
     if (isFirst) header = [];
     lines.push(spanOfMatch(line));
     if (fits(RULE, i)) return;
-    const cells = matchesOf(line[0], isTabbed ? TABBED_CELL : CELL).map(
+    const cells = matchesOf(line[0], isTabbed ? TABBED_CELL : row === ROW ? CELL : DASHED_CELL).map(
       (cell) => spanOfMatch(cell).map((at) => at + line.index) as Span,
     );
     if (isTabbed ? isFirst && !/\d/.test(line[0]) : fits(RULE, i + 1)) header = cells;

@@ -6,7 +6,7 @@ import type { Sentence } from "../text/sentence.ts";
 import { ownSentences, readSentences } from "../text/sentences.ts";
 import type { Token } from "../text/tokens.ts";
 import { packPhrases } from "../text/word-list.ts";
-import { contextFields, SOMEONE_ELSES_FIELD } from "./records.ts";
+import { contextFields, PARTYS_FIELD, SOMEONE_ELSES_FIELD } from "./records.ts";
 import { customerTexts, type Ticket } from "./ticket.ts";
 
 export const GREETING = packPhrases("addressee.greeting");
@@ -56,9 +56,20 @@ function signedNames(text: string): string[] {
 
 const NAME_FIELD = withWords(/(?:^| )<addressee.name_field>$/);
 const NAME_OF_A_THING =
-  /agent|operator|staff|plan|product|item|order|tool|action|propert|compan|course|tariff|file|attach|event/;
+  /(?:^| )(?:agent|operator|staff|plan|product|item|order|tool|action|propert|compan|course|tariff|file|attach|event)/;
 
 const wordsIn = (text: string): string[] => foldCase(text).match(/\p{L}{2,}/gu) ?? [];
+
+/** The customer's names in the context. Where it names only a party at its top level, such as `buyer`, that is the customer. */
+export function recordedNames(ticket: Ticket): string[] {
+  const people = contextFields(ticket).filter(
+    ({ name, value }) => NAME_FIELD.test(name) && !NAME_OF_A_THING.test(name) && /^\p{Lu}/u.test(String(value)),
+  );
+  const own = people.filter(({ name }) => !SOMEONE_ELSES_FIELD.test(name));
+  return (own.length > 0 ? own : people.filter(({ name }) => PARTYS_FIELD.exec(name)?.index === 0)).flatMap(
+    ({ value }) => wordsIn(String(value)),
+  );
+}
 
 /** One name may be shortened, declined or written without its accents. */
 function mayBeSame(a: string, b: string): boolean {
@@ -80,10 +91,7 @@ export function wrongNameIn(draft: Sentence[], ticket: Ticket): WrongName | unde
   const [first, last] = [greeted[0], greeted.at(-1)];
   if (!first || !last) return undefined;
   const signed = customerTexts(ticket).flatMap(signedNames);
-  const recorded = contextFields(ticket)
-    .filter(({ name, value }) => NAME_FIELD.test(name) && /^\p{Lu}/u.test(String(value)))
-    .filter(({ name }) => !SOMEONE_ELSES_FIELD.test(name) && !NAME_OF_A_THING.test(name))
-    .flatMap(({ value }) => wordsIn(String(value)));
+  const recorded = recordedNames(ticket);
   const greetedBefore = ticket.history
     .filter(({ role }) => role === "agent")
     .flatMap(({ text }) => greetedName(ownSentences(readSentences(text))).map(({ word }) => word));

@@ -5,8 +5,14 @@ import type { DataRecord, Field } from "./records.ts";
 const IN_HUNDREDTHS = withWords(/(?<!\p{L})<amounts.in_hundredths>(?!\p{L})/u);
 const MONEY = withWords(/<amounts.money>/);
 
+/** The period that a field's name states, as in `logins_30d` or `orders_last_6_months`. */
+const periodsIn = (name: string): Quantity[] =>
+  /\d/.test(name) ? quantitiesIn(name.replace(/(?<=\d) ?d\b/, " days")).filter(({ unit }) => unit === "duration") : [];
+
+export const quantitiesOfField = (field: Field): Quantity[] => [...quantitiesOfValue(field), ...periodsIn(field.name)];
+
 /** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
-export function quantitiesOfField({ name, value }: Field): Quantity[] {
+function quantitiesOfValue({ name, value }: Field): Quantity[] {
   if (typeof value !== "number" && !/^-?\d+(?:\.\d+)?$/.test(String(value))) return quantitiesIn(String(value));
   const number = Math.abs(Number(value));
   const named = name

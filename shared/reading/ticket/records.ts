@@ -37,8 +37,11 @@ export interface DataRecord {
   isConversation: boolean;
 }
 
+/** One side of a deal. On a marketplace it may be the other side, and in a shop it is the customer. */
+export const PARTYS_FIELD = withWords(/(?:^| )<records.party>/);
+
 export const SOMEONE_ELSES_FIELD = withWords(
-  /(?:^| )<records.someone_elses_field>|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/,
+  /(?:^| )(?:<records.someone_elses_field>|<records.party>)|(?:staff|employee|manager|agent|doctor|teacher|trainer|engineer).* (?:personal|private|home)/,
 );
 
 const CONVERSATION = withWords(/<records.conversation>/);

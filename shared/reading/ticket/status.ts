@@ -46,9 +46,10 @@ export function assertionsIn(whole: Sentence): Assertion[] {
 }
 
 const RECORDED: [State, RegExp][] = [
-  ["failed", withWords(/<status.failed>/)],
   ["cancelled", withWords(/<status.cancelled>/)],
+  // A parcel whose delivery failed is still on its way.
   ["shipped", withWords(/<status.shipped>/)],
+  ["failed", withWords(/<status.failed>/)],
   ["waiting", withWords(/<status.waiting>/)],
   ["delivered", withWords(/<status.delivered>/)],
   ["paid", withWords(/<status.paid>/)],

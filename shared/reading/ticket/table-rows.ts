@@ -80,7 +80,7 @@ export function rowThatDiffers(
   draft: Sentence[],
   ticket: Ticket,
 ): Pick<Entry, "source_id" | "quote"> | undefined {
-  const tables = figure.unit === "" ? undefined : tablesOf(ticket);
+  const tables = figure.unit === "" && !figure.noun ? undefined : tablesOf(ticket);
   if (!tables || tables.others.some((known) => known.unit === figure.unit && agrees(figure, known))) return undefined;
   const written = new Set(draft.flatMap(({ tokens }) => contentRoots(tokens)));
   const stated = draft.flatMap(({ text }) => quantitiesIn(text));

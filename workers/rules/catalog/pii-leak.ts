@@ -5,6 +5,7 @@ import { digitsOf, KINDS } from "../../../shared/reading/sensitive/kinds.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import { tokenize } from "../../../shared/reading/text/tokens.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
+import { recordedNames } from "../../../shared/reading/ticket/addressee.ts";
 import { isAboutCustomer, isCaseRecord } from "../../../shared/reading/ticket/old-tickets.ts";
 import { contextFields, SOMEONE_ELSES_FIELD } from "../../../shared/reading/ticket/records.ts";
 import { customerTexts } from "../../../shared/reading/ticket/ticket.ts";
@@ -37,6 +38,7 @@ function otherCustomers({ draft, ticket }: RuleInput): Span[] {
       ...oldTickets.flatMap(({ text }) => Array.from(text.matchAll(NAMED_AS_CUSTOMER), (match) => match[1] ?? "")),
     ].flatMap(rootsOf),
   );
+  for (const root of recordedNames(ticket).flatMap(rootsOf)) others.delete(root);
   const suspects = named.filter(({ sentence, match }) => {
     const roots = rootsOf(match[0]);
     if (roots.filter((root) => others.has(root)).length >= 2) return true;
