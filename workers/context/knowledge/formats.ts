@@ -55,7 +55,7 @@ async function fromHtml(html: string): Promise<Document> {
 
 /** Zendesk's macros, and Chatwoot's canned responses. */
 const Macro = z.object({
-  title: z.string().optional(),
+  title: z.string().nullish(),
   short_code: z.string().optional(),
   content: z.string().optional(),
   active: z.boolean().optional(),
@@ -73,7 +73,7 @@ async function readMacros(path: string): Promise<Document[]> {
     const text = typeof html === "string" ? (await fromHtml(html)).text : [given("comment_value")].flat().at(-1);
     return {
       part: title ?? short_code ?? String(i + 1),
-      title,
+      title: title ?? undefined,
       text: active === false ? "" : String(text ?? content ?? ""),
       internal: String(given("comment_mode_is_public")) === "false" || undefined,
     };
