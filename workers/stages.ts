@@ -2,7 +2,6 @@ import { connectModel } from "../shared/adapters/models/connect.ts";
 import type { RecordedReplies } from "../shared/adapters/models/recorded-replies.ts";
 import { memoized } from "../shared/basics/memoized.ts";
 import { once } from "../shared/basics/once.ts";
-import type { Issue } from "../shared/domain/issue.ts";
 import type { Counters } from "../shared/domain/ports/counters.ts";
 import type { Meter } from "../shared/domain/ports/meter.ts";
 import type { Run } from "../shared/domain/submission.ts";
@@ -10,24 +9,25 @@ import type { Role } from "../shared/domain/topology.ts";
 import { ROLES, VALIDATOR } from "../shared/domain/topology.ts";
 import { ValidationResult } from "../shared/domain/validation.ts";
 import type { Config } from "../shared/policy/config.ts";
-import { draftOf } from "../shared/reading/ticket/draft.ts";
 import { execute } from "../shared/runtime/executor.ts";
 import { runInline, throughJson } from "../shared/runtime/inline.ts";
 import type { Pipeline } from "../shared/runtime/pipeline.ts";
-import type { StageInput, Stages } from "../shared/runtime/stage.ts";
+import type { Compute, Stages } from "../shared/runtime/stage.ts";
 import { acceptCheck } from "../shared/runtime/submission.ts";
 import { aggregator } from "./aggregator/aggregator.ts";
+import { computeInPlace, computeWithThreads } from "./compute.ts";
 import { context } from "./context/context.ts";
 import { createEndpointLoader } from "./context/endpoints.ts";
 import { createKnowledgeBases } from "./context/knowledge/knowledge-base.ts";
-import { grounding } from "./grounding/grounding.ts";
+import { ground, grounding } from "./grounding/grounding.ts";
 import { createLocalModel } from "./grounding/local-model.ts";
 import { lastResort, router } from "./router/router.ts";
 import { CATALOG } from "./rules/catalog.ts";
 import type { Rule } from "./rules/rule.ts";
 import { rules } from "./rules/rules.ts";
-import { rubricOf } from "./scorer/rubric.ts";
 import { scorer } from "./scorer/scorer.ts";
+import type { Tools } from "./text-work.ts";
+import { toolsOf } from "./text-work.ts";
 import type { ContractDefinition } from "./validator/contract.ts";
 import { loadContracts } from "./validator/contracts.ts";
 import { failedResult } from "./validator/result.ts";
@@ -71,47 +71,28 @@ export function wirePipeline(
   for (const [name, users] of Object.entries(USED_BY)) if (isUsed(users)) ports[name as keyof typeof ports]();
   const catalog = [...CATALOG, ...(extensions.rules ?? [])];
 
-  const groundBuiltin =
-    (config: Config): Stages["grounding"] =>
-    (input, run) =>
-      grounding(input, { ...run, config, localModel: undefined });
-
-  async function recheckRevision(
-    revision: string,
-    input: StageInput<"scorer">,
-    run: Run,
-    config: Config,
-  ): Promise<Issue[]> {
-    const { plain, language } = draftOf(revision);
-    const revised = {
-      check: { ...input.check, request: { ...input.check.request, draft_reply: revision } },
-      context: input.context.ok
-        ? { ok: true as const, value: { ...input.context.value, draft: plain, draft_language: language } }
-        : input.context,
-    };
-    const ruled = await rules(revised, { ...run, config, catalog });
-    const grounded = await groundBuiltin(config)({ ...revised, rules: { ok: true, value: ruled } }, run);
-    return [...ruled.issues, ...grounded.issues];
-  }
-
-  const stagesUnder = memoized((config: Config): Stages => {
-    const rubric = rubricOf(config.prompts.judge);
-    return {
-      context: (input, run) => context(input, { ...run, config, meter, ...ports.loaders() }),
-      rules: (input, run) => rules(input, { ...run, config, catalog }),
-      grounding: (input, run) => grounding(input, { ...run, config, localModel: ports.localModel() }),
-      scorer: (input, run) =>
-        scorer(input, {
-          ...run,
-          config,
-          model: ports.model(),
-          rubric,
-          recheck: (revision) => recheckRevision(revision, input, run, config),
-        }),
-      aggregator: (input, run) => aggregator(input, { ...run, config }),
-      router: (input, run) => router(input, { ...run, config }),
-    };
+  const computeWith =
+    extensions.rules?.length || extensions.contracts?.length
+      ? computeInPlace
+      : computeWithThreads(() => (isUsed(USED_BY.contracts) ? ports.contracts().files : []));
+  const toolsUnder = memoized((config: Config) => toolsOf(config, catalog, ports.contracts));
+  const portsOf = (config: Config, run: Run): Run & { config: Config; compute: Compute<Tools> } => ({
+    ...run,
+    config,
+    compute: computeWith(toolsUnder(config), run.signal),
   });
+
+  const stagesUnder = memoized(
+    (config: Config): Stages => ({
+      context: (input, run) => context(input, { ...portsOf(config, run), meter, ...ports.loaders() }),
+      rules: (input, run) => portsOf(config, run).compute(rules, input),
+      grounding: (input, run) => grounding(input, { ...portsOf(config, run), localModel: ports.localModel() }),
+      scorer: (input, run) =>
+        scorer(input, { ...portsOf(config, run), model: ports.model(), rubric: toolsUnder(config).rubric }),
+      aggregator: (input, run) => aggregator(input, { ...run, config }),
+      router: (input, run) => portsOf(config, run).compute(router, input),
+    }),
+  );
   const conclude: Pipeline["conclude"] = (check, routed, config) =>
     routed?.ok ? routed.value : lastResort(check, routed?.reason ?? "deadline", config);
   const giveUpValidation: Pipeline["giveUpValidation"] = (validation, reason) =>
@@ -123,14 +104,17 @@ export function wirePipeline(
     conclude,
     async recheck(input) {
       const check = throughJson(acceptCheck(input, config));
-      const stages = { ...stagesUnder(config), grounding: groundBuiltin(config) };
+      const stages: Stages = {
+        ...stagesUnder(config),
+        grounding: (input, run) => portsOf(config, run).compute(ground, { input }),
+      };
       return conclude(check, (await runInline(stages, check, meter)).router, config);
     },
     acceptCheck: (input) => acceptCheck(input, config),
     acceptValidation: (input) => acceptValidation(input, { config, contracts: ports.contracts() }),
     async validate(validation, countRequest) {
       const work = (run: Run): Promise<ValidationResult> =>
-        validate(validation, { ...run, config, contracts: ports.contracts(), model: ports.model(), meter });
+        validate(validation, { ...portsOf(config, run), model: ports.model(), meter });
       const outcome = await execute(
         {
           name: "validator",

@@ -7,7 +7,7 @@ import { InputError } from "../../shared/domain/input-error.ts";
 import { FILE_FAULTS } from "../../shared/policy/files.ts";
 import { jsonDocument, jsonLines } from "./json-rows.ts";
 import type { Row } from "./row.ts";
-import { type Columns, csvRows, hasHeader, nameOf, tableRows } from "./table-rows.ts";
+import { type Columns, csvRows, nameOf, tableRows } from "./table-rows.ts";
 
 export interface ReadOptions {
   encoding: string;
@@ -80,22 +80,6 @@ async function peek(text: AsyncGenerator<string>): Promise<{ start: string; whol
   return { start, whole: whole() };
 }
 
-/** The sheet of that name, or else the first that has the header. */
-async function sheetOf(bytes: Readable, name: string | undefined, columns: Columns): Promise<unknown[][]> {
-  const { default: readWorkbook } = await import("read-excel-file/node");
-  const sheets = await readWorkbook(await buffer(bytes), { trim: false }).catch(() => {
-    throw new InputError(
-      "invalid_file",
-      "is not an XLSX workbook, or is damaged or protected by a password. Save it again as .xlsx or .csv.",
-    );
-  });
-  if (!name) return (sheets.find(({ data }) => hasHeader(data, columns)) ?? sheets[0])?.data ?? [];
-  const named = sheets.find(({ sheet }) => nameOf(sheet) === nameOf(name));
-  if (named) return named.data;
-  const names = sheets.map(({ sheet }) => `"${sheet}"`).join(", ");
-  throw new InputError("invalid_file", `has no sheet named "${name}", only ${names}.`);
-}
-
 async function* rowsOf(
   bytes: Readable,
   extension: string,
@@ -103,8 +87,10 @@ async function* rowsOf(
   columns: Columns,
   onBytes: (count: number) => void,
 ): AsyncGenerator<Row> {
-  if (extension === ".xlsx" || extension === ".xlsm")
-    return yield* tableRows(await sheetOf(bytes, options.sheet, columns), columns);
+  if (extension === ".xlsx" || extension === ".xlsm") {
+    const { sheetOf } = await import("./workbook.ts");
+    return yield* tableRows(await sheetOf(await buffer(bytes), options.sheet, columns), columns);
+  }
   const { start, whole } = await peek(decode(bytes, options.encoding, onBytes));
   if (/^\s*```/.test(start))
     throw new InputError("invalid_file", "starts with a Markdown fence. Remove the lines with ```.");

@@ -18,7 +18,7 @@ export const nameOf = (header: unknown): string =>
     .toLowerCase()
     .replace(/[\s-]+/g, "_");
 
-const HEADER_WITHIN = 30;
+export const HEADER_WITHIN = 30;
 const SOURCE_FIELDS = ["retrieved_sources", "sources"];
 
 const fieldsOf = (cells: unknown[], { renamed }: Columns): string[] =>

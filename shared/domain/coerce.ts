@@ -68,7 +68,8 @@ export function coerce(input: unknown, root: JsonObject, tolerance: Tolerance): 
       return alike.length === 1 ? alike[0] : value;
     }
     if (Array.isArray(value)) return value.map((item) => read(item, schema.items));
-    if (!isObject(value) || !(schema.properties || schema.additionalProperties)) return value;
+    if (!isObject(value) || !(schema.properties || choicesOf(schema.additionalProperties, root).length > 0))
+      return value;
     const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
     const schemaOf = (key: string): unknown => valueAt(schema, ["properties", key]);
     const isBlank = ([key, field]: [string, unknown]): boolean =>

@@ -6,3 +6,6 @@ export const LIMITS = {
   output_characters: 200_000,
   tool_calls: 100,
 } as const;
+
+/** How long one step of reading a request's text may run. */
+export const TEXT_WORK_MS = 10_000;

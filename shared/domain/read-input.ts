@@ -49,11 +49,13 @@ const isPastLimit = (issue: z.core.$ZodIssue): boolean =>
 export function inputReader<T extends z.ZodType>(
   schema: T,
   code: InputErrorCode,
-): (input: unknown, place?: string) => z.output<T> {
+): (input: unknown, place?: string, isLarge?: boolean) => z.output<T> {
   let jsonSchema: JsonObject | undefined;
-  return (input, place = "") => {
+  return (input, place = "", isLarge = false) => {
     jsonSchema ??= z.toJSONSchema(schema, { io: "input" });
-    const result = schema.safeParse(coerce(input, jsonSchema, "typed"), { error: cureFor });
+    // To word every fault of a long list takes seconds, so a large input is read only as far as its first.
+    const options = { error: cureFor, abortEarly: isLarge };
+    const result = schema.safeParse(coerce(input, jsonSchema, "typed"), options);
     if (result.success) return result.data;
     const faults = result.error.issues
       .slice(0, 5)
@@ -96,6 +98,9 @@ export const unknownFieldWarning = (field: string): string => `Unknown field "${
 export const unknownFieldIn = (warning: string): string | undefined =>
   /^Unknown field "(.*)" was ignored\.$/s.exec(warning)?.[1];
 
+const MOST_WARNINGS = 200;
+const LARGE_BYTES = 50_000;
+
 /** Makes the reader for one kind of request. Unknown top-level fields are dropped and named in the warnings. */
 export function requestReader<T extends z.ZodObject>(
   schema: T,
@@ -116,20 +121,22 @@ export function requestReader<T extends z.ZodObject>(
       );
     }
     refuseOversized(input);
-    if (bytesOf(input) > LIMITS.request_bytes)
+    const bytes = bytesOf(input);
+    if (bytes > LIMITS.request_bytes)
       throw new InputError("too_large", "The request is over 2 MB. Send fewer or shorter sources.");
     const stringified = Object.keys(schema.shape).find(
       (field) => typeof input[field] === "string" && STRINGIFIED_OBJECT.test(input[field]),
     );
     if (stringified) throw new InputError("invalid_request", `${stringified} ${STRINGIFIED_CURE}`);
     const unfilled = NAMING_FIELDS.filter((field) => field in schema.shape && isPlaceholder(input[field]));
-    const request = read({ ...input, ...Object.fromEntries(unfilled.map((field) => [field, undefined])) });
+    const given = { ...input, ...Object.fromEntries(unfilled.map((field) => [field, undefined])) };
+    const request = read(given, "", bytes > LARGE_BYTES);
     refuseOversized(request);
     const unknown = Object.keys(input).filter((field) => !Object.hasOwn(schema.shape, field));
     return {
       request,
       warnings: [
-        ...unknown.map(unknownFieldWarning),
+        ...unknown.slice(0, MOST_WARNINGS).map(unknownFieldWarning),
         ...unfilled.map((field) => `${field} was ignored: it holds a placeholder for a missing value.`),
       ],
     };

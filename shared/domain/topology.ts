@@ -15,7 +15,7 @@ import {
  */
 export const TOPOLOGY = {
   context: { needs: [], output: ContextOutput, attempts: 4, timeout_ms: 30_000, concurrency: 32 },
-  rules: { needs: ["context"], output: RulesOutput, attempts: 4, timeout_ms: 10_000, concurrency: 16 },
+  rules: { needs: ["context"], output: RulesOutput, attempts: 4, timeout_ms: 30_000, concurrency: 16 },
   grounding: {
     needs: ["context", "rules"],
     output: GroundingOutput,
@@ -41,7 +41,7 @@ export const TOPOLOGY = {
     needs: ["context", "rules", "grounding", "scorer", "aggregator"],
     output: RouterOutput,
     attempts: 4,
-    timeout_ms: 5_000,
+    timeout_ms: 30_000,
     concurrency: 16,
   },
 } as const;

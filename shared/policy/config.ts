@@ -127,6 +127,28 @@ function configOf(deployment: Deployment, { profiles: list, ...parts }: PolicyPa
   };
 }
 
+/** A config as plain data, which can go to another thread. */
+export interface ConfigData extends Pick<Config, "folder" | "environment" | "policy"> {
+  stamps: Stamps;
+  parts: PolicyParts;
+}
+
+export const partsOf = ({ version, prompts, subscriptions, profileNames, profile }: Config): PolicyParts => ({
+  version,
+  prompts,
+  subscriptions,
+  profiles: profileNames.map((name) => profile(name)),
+});
+
+export function configToData(config: Config): ConfigData {
+  const { folder, environment, policy, stamps } = config;
+  return { folder, environment, policy, stamps: stamps(), parts: partsOf(config) };
+}
+
+/** Such a config only judges, so it has none of the variables that the policy names. */
+export const configFromData = ({ stamps, parts, ...deployment }: ConfigData): Config =>
+  configOf({ ...deployment, stamps: () => stamps, variable: () => "" }, parts);
+
 /** Reads the environment and the config folder. `ownCodes` are the issue codes of a library user's rules. */
 export function loadConfig(
   { env = process.env, policy: over, policyFile }: ConfigOptions = {},

@@ -2,16 +2,11 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { ProfileSettings } from "../domain/profile.ts";
 import type { Config, PolicyParts } from "./config.ts";
+import { partsOf } from "./config.ts";
 
 /* Intake stores its policy under its version, and pins each check to it. Every stage then judges by that one. */
 
-export const policyToStore = ({ version, prompts, subscriptions, profileNames, profile }: Config): string =>
-  JSON.stringify({
-    version,
-    prompts,
-    subscriptions,
-    profiles: profileNames.map((name) => profile(name)),
-  } satisfies PolicyParts);
+export const policyToStore = (config: Config): string => JSON.stringify(partsOf(config));
 
 /** Another release may have stored it, so a setting that it lacks gets its default. */
 const StoredProfiles = z.array(z.object({ ...ProfileSettings.shape, name: z.string() }));

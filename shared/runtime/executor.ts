@@ -4,6 +4,7 @@ import type { Meter } from "../domain/ports/meter.ts";
 import type { Check, Outcomes, Run } from "../domain/submission.ts";
 import { type StageName, TOPOLOGY } from "../domain/topology.ts";
 import type { StageInput, Stages } from "./stage.ts";
+import { OutOfTime } from "./time-limit.ts";
 
 export interface Execution<T> {
   name: string;
@@ -26,12 +27,13 @@ export async function execute<T>(
   const left = deadline_at - Date.now();
   const controller = new AbortController();
   if (left <= 0) controller.abort();
+  const late = { ok: false, reason: left <= timeout_ms ? "deadline" : "timeout" } as const;
   let timer: NodeJS.Timeout | undefined;
   const overdue = new Promise<Outcome<T>>((resolve) => {
     timer = setTimeout(
       () => {
         controller.abort();
-        timer = setTimeout(resolve, GRACE_MS, { ok: false, reason: left <= timeout_ms ? "deadline" : "timeout" });
+        timer = setTimeout(resolve, GRACE_MS, late);
       },
       Math.max(0, Math.min(timeout_ms, left)),
     );
@@ -40,6 +42,7 @@ export async function execute<T>(
     try {
       return { ok: true, value: output.parse(await work({ signal: controller.signal, countRequest })) };
     } catch (error) {
+      if (error instanceof OutOfTime) return controller.signal.aborted ? late : { ok: false, reason: "timeout" };
       meter.fault(name, error);
       return { ok: false, reason: "stage_error" };
     }

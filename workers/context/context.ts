@@ -1,20 +1,22 @@
 import { leavesOf } from "../../shared/basics/json.ts";
+import type { CheckRequest } from "../../shared/domain/check-request.ts";
 import type { Meter } from "../../shared/domain/ports/meter.ts";
-import type { Loaded } from "../../shared/domain/stage-outputs.ts";
+import type { ContextOutput, Loaded } from "../../shared/domain/stage-outputs.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
 import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { customerLanguageOf, messageSentences, ticketOf } from "../../shared/reading/ticket/ticket.ts";
-import type { Stage } from "../../shared/runtime/stage.ts";
+import type { Compute, Stage, TextWork } from "../../shared/runtime/stage.ts";
 import { type EndpointResult, type LoadEndpoints, warningOf } from "./endpoints.ts";
-import type { KnowledgeBases } from "./knowledge/knowledge-base.ts";
+import type { KnowledgeBases, Query } from "./knowledge/knowledge-base.ts";
 import { classifyRisk } from "./risk.ts";
 
 export interface ContextPorts {
   loadEndpoints: LoadEndpoints;
   meter: Pick<Meter, "contextAsked">;
   knowledge: KnowledgeBases;
+  compute: Compute;
 }
 
 /** A field that an endpoint owns is never taken from the request, not even when the endpoint fails. */
@@ -30,6 +32,7 @@ function loadedFrom(results: EndpointResult[]): Loaded {
 }
 
 const LONGEST_BACKGROUND = 4000;
+const LONGEST_QUESTION = 4000;
 
 const backgroundOf = ({ history, context }: Ticket): string =>
   [
@@ -42,27 +45,28 @@ const backgroundOf = ({ history, context }: Ticket): string =>
     .join("\n")
     .slice(0, LONGEST_BACKGROUND);
 
-export const context: Stage<"context", ContextPorts> = async (
-  { check: { request } },
-  { config, loadEndpoints, knowledge, meter, signal },
-) => {
-  const draft = draftOf(request.draft_reply);
-  const results = await loadEndpoints(request, signal);
-  for (const result of results)
-    meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
-  const loaded = loadedFrom(results);
-  const profile = config.profile(request.profile);
-  const known = ticketOf(request, loaded);
-  loaded.sources = await knowledge.search(profile, {
-    question: messageSentences(known)
-      .map(({ text }) => text)
-      .join("\n"),
-    claims: draft.own.map(({ text }) => text),
-    background: backgroundOf(known),
-    given: request.retrieved_sources ?? [],
-  });
+export interface Gathered {
+  request: CheckRequest;
+  loaded: Loaded;
+}
+
+export const knowledgeQueryOf: TextWork<Gathered, Omit<Query, "given">> = ({ request, loaded }) => {
   const ticket = ticketOf(request, loaded);
-  const failures = results.filter((result) => "failure" in result);
+  return {
+    question: messageSentences(ticket)
+      .map(({ text }) => text)
+      .join("\n")
+      .slice(0, LONGEST_QUESTION),
+    claims: draftOf(request.draft_reply).own.map(({ text }) => text),
+    background: backgroundOf(ticket),
+  };
+};
+
+export type Read = Pick<ContextOutput, "draft" | "draft_language" | "customer_language" | "risk">;
+
+export const readContext: TextWork<Gathered, Read> = ({ request, loaded }, { config }) => {
+  const draft = draftOf(request.draft_reply);
+  const ticket = ticketOf(request, loaded);
   return {
     draft: draft.plain,
     draft_language: draft.language,
@@ -70,7 +74,26 @@ export const context: Stage<"context", ContextPorts> = async (
       request.language && !/^auto$/i.test(request.language)
         ? languageNamed(request.language)
         : customerLanguageOf(ticket),
-    risk: classifyRisk(ticket, draft.body, request.actions ?? [], profile),
+    risk: classifyRisk(ticket, draft.body, request.actions ?? [], config.profile(request.profile)),
+  };
+};
+
+export const context: Stage<"context", ContextPorts> = async (
+  { check: { request } },
+  { config, loadEndpoints, knowledge, meter, compute, signal },
+) => {
+  const results = await loadEndpoints(request, signal);
+  for (const result of results)
+    meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
+  const loaded = loadedFrom(results);
+  const profile = config.profile(request.profile);
+  if (profile.context.knowledge_base) {
+    const query = await compute(knowledgeQueryOf, { request, loaded });
+    loaded.sources = await knowledge.search(profile, { ...query, given: request.retrieved_sources ?? [] });
+  }
+  const failures = results.filter((result) => "failure" in result);
+  return {
+    ...(await compute(readContext, { request, loaded })),
     loaded,
     used_endpoints: results.length > 0,
     failed_required: failures.filter(({ endpoint }) => endpoint.required).map(({ endpoint }) => endpoint.name),

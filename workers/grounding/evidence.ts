@@ -2,12 +2,16 @@ import { memoized } from "../../shared/basics/memoized.ts";
 import { wordsOfName } from "../../shared/basics/names.ts";
 import { once } from "../../shared/basics/once.ts";
 import type { Source } from "../../shared/domain/check-request.ts";
+import { holderSearch } from "../../shared/reading/text/agreement.ts";
+import { usableOf } from "../../shared/reading/text/derivation.ts";
 import { squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
 import { asSentence, type Sentence } from "../../shared/reading/text/sentence.ts";
+import { piecesOfSentence } from "../../shared/reading/text/sentence-ends.ts";
 import { readSentences } from "../../shared/reading/text/sentences.ts";
 import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
-import { CONTEXT_ID, type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";
+import type { Field } from "../../shared/reading/ticket/records.ts";
+import { CONTEXT_ID, type DataRecord, dataOf, fieldGroupsOf, recordsOf } from "../../shared/reading/ticket/records.ts";
 import { customerTexts, type Ticket } from "../../shared/reading/ticket/ticket.ts";
 import { denies, isStatement } from "./clauses.ts";
 import { meaningsOf } from "./vocabulary.ts";
@@ -32,8 +36,12 @@ export interface Evidence {
   pairs: Set<string>;
   /** The roots of what was said in the ticket, and of headings and questions in the sources. They support nothing. */
   mentioned: Set<string>;
-  /** The numbers that the customer gave, which a draft may repeat. */
-  echoes(): Quantity[];
+  /** The passages that hold a figure. */
+  holders(figure: Quantity): Passage[];
+  /** True for a figure that was said in the ticket, which a draft may repeat. */
+  isEcho(figure: Quantity): boolean;
+  /** The figures that a sum may use: those of the records, of the conversation, and of every live passage. */
+  operands(): Record<"recorded" | "said" | "published", Quantity[]>;
   /** The squeezed text of each source, the context and the customer's words. */
   texts(): { source_id: string | null; deprecated: boolean; text: string }[];
   hasProse: boolean;
@@ -43,16 +51,21 @@ export interface Evidence {
 /** The sentences of an article that comes with ticket after ticket are the same objects each time. */
 const quantitiesOf = memoized(({ text }: Sentence): Quantity[] => quantitiesIn(text));
 
-function dataPassage(record: DataRecord): Pick<Passage, "quote" | "sentence" | "quantities"> {
-  const words = record.fields.map(
+function dataPassage(record: DataRecord, fields: Field[]): Pick<Passage, "quote" | "sentence" | "quantities"> {
+  const words = fields.map(
     ({ name, value }) =>
       `${value === false ? "no " : ""}${name} ${typeof value === "boolean" ? "" : wordsOfName(String(value))}`,
   );
   return {
-    quote: record.fields.map(({ key, value }) => `${key}: ${value}`).join(", "),
+    quote: fields.map(({ key, value }) => `${key}: ${value}`).join(", "),
     sentence: asSentence(`${record.name}, ${words.join(", ")}`),
-    quantities: once(() => record.fields.flatMap(quantitiesOfField)),
+    quantities: once(() => fields.flatMap(quantitiesOfField)),
   };
+}
+
+function inPieces(sentence: Sentence): Sentence[] {
+  const spans = piecesOfSentence(sentence.text);
+  return spans.length === 1 ? [sentence] : spans.map((span) => asSentence(sentence.text.slice(...span)));
 }
 
 const LONGEST_ITEM = 12;
@@ -60,7 +73,7 @@ const LONGEST_ITEM = 12;
 /** Each sentence as it is written and as it is meant. Under "Not covered:", the item "water damage" means "Not covered water damage". */
 const withTheirLeads = memoized((sentences: Sentence[]): [Sentence, Sentence][] => {
   let lead: string | undefined;
-  return sentences.map((sentence) => {
+  return sentences.flatMap(inPieces).map((sentence) => {
     const { text, tokens } = sentence;
     const isLead = text.endsWith(":") || (!/[.!?;,|]$/.test(text) && tokens.length <= 6 && denies(sentence));
     const isItem = lead !== undefined && !isLead && tokens.length <= LONGEST_ITEM && !isStatement(sentence);
@@ -116,20 +129,29 @@ export function evidenceOf(ticket: Ticket, ownContacts: readonly string[]): Evid
       quantities: () => quantitiesIn(contact),
     });
   const said = [ticket.message, ...ticket.history.map(({ text }) => text)];
+  const sourceOf = new Map(ticket.sources.map((source) => [source.source_id, source]));
   for (const record of recordsOf(ticket)) {
     if (record.isConversation) said.push(...record.fields.map(({ value }) => String(value)));
     else
-      add(ticket.sources.find(({ source_id }) => source_id === record.source_id) ?? record, true, dataPassage(record));
+      for (const fields of fieldGroupsOf(record))
+        add(sourceOf.get(record.source_id) ?? record, true, dataPassage(record, fields));
   }
   const conversation = [...said.flatMap(readSentences), ...questions];
   conversation.forEach(mention);
+  const sayers = holderSearch(conversation, quantitiesOf);
 
   return {
     passages,
     postings,
     pairs,
     mentioned,
-    echoes: once(() => conversation.flatMap((sentence) => quantitiesOf(sentence))),
+    holders: holderSearch(passages, (passage) => passage.quantities()),
+    isEcho: (figure) => sayers(figure).length > 0,
+    operands: once(() => ({
+      recorded: usableOf(passages.flatMap((passage) => (passage.isData ? passage.quantities() : []))),
+      said: usableOf(conversation.flatMap((sentence) => quantitiesOf(sentence))),
+      published: usableOf(passages.flatMap((passage) => (passage.deprecated ? [] : passage.quantities()))),
+    })),
     texts: once(() => [
       ...ticket.sources.map(({ source_id, deprecated = false, text, url = "" }) => ({
         source_id,

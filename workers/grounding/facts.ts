@@ -3,7 +3,7 @@ import type { Span } from "../../shared/basics/span.ts";
 import { withWords } from "../../shared/reading/languages/packs.ts";
 import { agrees } from "../../shared/reading/text/agreement.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
-import { follows, impliedIn, isShownSum, type Operands } from "../../shared/reading/text/derivation.ts";
+import { follows, impliedIn, isShownSum, type Operands, usableOf } from "../../shared/reading/text/derivation.ts";
 import { isStopWord } from "../../shared/reading/text/grammar.ts";
 import { isAllowed, type Literal, squeeze } from "../../shared/reading/text/literals.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
@@ -67,27 +67,29 @@ function checkQuantity(
     span: claimed.span,
     isWeighty: claimed.unit !== "" || (claimed.noun !== undefined && !isStopWord(claimed.noun)),
   };
-  const holds = (passage: Passage): boolean => passage.quantities().some((known) => agrees(claimed, known));
+  const holders = evidence.holders(claimed);
   const close = ranked.map(({ passage }) => passage);
-  const holder =
-    close.find((passage) => !passage.deprecated && holds(passage)) ??
-    evidence.passages.find((passage) => !passage.deprecated && holds(passage));
-  const data = evidence.passages.filter(({ isData }) => isData);
-  const operands = (): Operands => ({
-    shown: shown.filter((other) => !agrees(other, claimed)),
-    beside: beside.filter((other) => !agrees(other, claimed)),
-    nearby: [
-      ...[...close.slice(0, 3), ...data].flatMap((passage) => passage.quantities()),
-      ...close.flatMap((passage) => [
-        ...impliedIn(passage.sentence),
-        ...passage.quantities().filter(({ unit }) => unit === "duration"),
+  const holder = [...close.filter((passage) => holders.includes(passage)), ...holders].find(
+    ({ deprecated }) => !deprecated,
+  );
+  const operands = once(
+    (): Operands => ({
+      shown: shown.filter((other) => !agrees(other, claimed)),
+      beside: beside.filter((other) => !agrees(other, claimed)),
+      nearby: usableOf([
+        ...close.slice(0, 3).flatMap((passage) => passage.quantities()),
+        ...evidence.operands().recorded,
+        ...close.flatMap((passage) => [
+          ...impliedIn(passage.sentence),
+          ...passage.quantities().filter(({ unit }) => unit === "duration"),
+        ]),
+        ...evidence.operands().said,
       ]),
-      ...evidence.echoes(),
-    ],
-    published: evidence.passages.flatMap((passage) => (passage.deprecated ? [] : passage.quantities())),
-    weekdays,
-    today,
-  });
+      published: evidence.operands().published,
+      weekdays,
+      today,
+    }),
+  );
   const row = holder && rowThatDiffers(claimed, draft.own, ticket);
   if (row && !isShownSum(claimed, operands())) return { ...base, status: "contradicted", passage: row };
   // The figure stands only in a passage about something else, and the passage that the sentence retells gives another.
@@ -104,13 +106,13 @@ function checkQuantity(
     !best.passage.quantities().some((known) => shown.some((other) => agrees(other, known)));
   if (
     isBorrowed &&
-    !data.some(holds) &&
+    !holders.some(({ isData }) => isData) &&
     !isShownSum(claimed, operands()) &&
-    !evidence.echoes().some((known) => agrees(claimed, known))
+    !evidence.isEcho(claimed)
   )
     return { ...base, status: "contradicted", passage: best.passage };
   if (holder) return { ...base, status: "supported", passage: holder, isOnRecord: holder.isData };
-  const outdated = evidence.passages.find(holds);
+  const [outdated] = holders;
   if (outdated) return { ...base, status: "supported", passage: outdated, onlyDeprecated: outdated.source_id };
 
   // Digits that a draft sets apart may be part of a longer code in the source.
@@ -132,15 +134,15 @@ function checkQuantity(
     rival.shared >= 3 &&
     (claimed.unit === "duration" || rival.shared >= rival.passage.roots.size * 0.6);
   if (!isRetold && follows(claimed, operands())) return { ...base, status: "supported", isDerived: true };
-  if (!isRetold && evidence.echoes().some((known) => agrees(claimed, known))) return { ...base, status: "supported" };
+  if (!isRetold && evidence.isEcho(claimed)) return { ...base, status: "supported" };
   const against =
     rival?.passage ??
-    data.find(
-      (passage) =>
-        claimed.unit !== "" &&
-        passage.quantities().some((known) => isRival(claimed, known)) &&
-        ranked.some((entry) => entry.passage === passage),
-    );
+    close
+      .filter(
+        (passage) =>
+          passage.isData && claimed.unit !== "" && passage.quantities().some((known) => isRival(claimed, known)),
+      )
+      .sort((a, b) => a.index - b.index)[0];
   return against ? { ...base, status: "contradicted", passage: against } : { ...base, status: "unsupported" };
 }
 
@@ -173,8 +175,8 @@ interface Placed {
 function shownIn({ draft, evidence }: Grounds): Placed[] {
   const stands = ({ figure }: Placed): boolean =>
     (figure.isSpelled === true && figure.value <= LARGEST_COUNT) ||
-    evidence.echoes().some((known) => agrees(figure, known)) ||
-    evidence.passages.some((passage) => passage.quantities().some((known) => agrees(figure, known)));
+    evidence.isEcho(figure) ||
+    evidence.holders(figure).length > 0;
   const placed = (read: (sentence: Sentence) => Quantity[]): Placed[] =>
     draft.own
       .flatMap((sentence) => read(sentence).map((figure) => ({ figure, at: sentence.span[0] + figure.span[0] })))

@@ -5,8 +5,6 @@ import type { Verdict } from "../../shared/domain/verdict.ts";
 import { findInData, type Known } from "../../shared/reading/sensitive/find.ts";
 import { scrubber } from "../../shared/reading/sensitive/scrub.ts";
 
-const LONGEST_QUOTE = 1000;
-
 /**
  * The verdict with filler in place of every secret, card and government id. Evidence is cut again from the scrubbed
  * draft, so that a span which holds part of a secret shows none of it.
@@ -21,7 +19,6 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
   ];
   const scrub = scrubber({ ...known, values: new Map([...findInData(written, allowed).values, ...known.values]) });
   const cut = (span: Span): string => scrubbedDraft.slice(...span);
-  const quote = (text: string): string => scrub(text).slice(0, LONGEST_QUOTE);
   const redacted = <T extends Issue>(issue: T): T => ({
     ...issue,
     message: scrub(issue.message),
@@ -36,7 +33,7 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
     cleared: verdict.cleared.map((issue) => ({
       ...redacted(issue),
       reason: scrub(issue.reason),
-      citations: mapStrings(issue.citations, quote),
+      citations: mapStrings(issue.citations, scrub),
     })),
     grounding: {
       ...grounding,
@@ -44,7 +41,7 @@ export function redact(verdict: Verdict, scrubbedDraft: string, known: Known, al
         ...claim,
         text: cut(claim.span),
         source_id: claim.source_id && scrub(claim.source_id),
-        quote: claim.quote && quote(claim.quote),
+        quote: claim.quote && scrub(claim.quote),
       })),
     },
     audit: {

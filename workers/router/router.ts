@@ -10,7 +10,7 @@ import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { findInData } from "../../shared/reading/sensitive/find.ts";
 import { holdsFiller, scrubber } from "../../shared/reading/sensitive/scrub.ts";
-import type { Stage, StageInput } from "../../shared/runtime/stage.ts";
+import type { StageInput, TextWork } from "../../shared/runtime/stage.ts";
 import { auditOf } from "./audit.ts";
 import { redact } from "./redact.ts";
 import { routeOf, SHADOW_MODE, whyNotEligible } from "./route.ts";
@@ -84,7 +84,7 @@ function verdictOf(
 }
 
 /** Finds secrets for itself, since the rules stage may have given no result. */
-export const router: Stage<"router"> = (input, { config }) => {
+export const router: TextWork<StageInput<"router">, RouterOutput> = (input, { config }) => {
   const { check, context, aggregator } = input;
   const profile = config.profileOrDefault(check.request.profile);
   const texts = { request: check.request, loaded: resultOf(context)?.loaded ?? {} };

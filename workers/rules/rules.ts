@@ -1,5 +1,6 @@
 import { withoutOverlaps } from "../../shared/basics/span.ts";
 import { resultOf } from "../../shared/domain/failure.ts";
+import type { RulesOutput } from "../../shared/domain/stage-outputs.ts";
 import {
   findInData,
   findSensitive,
@@ -13,11 +14,11 @@ import { toSubmitted } from "../../shared/reading/text/plain.ts";
 import { type Draft, draftOf, issuesOf, voiceOf } from "../../shared/reading/ticket/draft.ts";
 import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
-import type { Stage } from "../../shared/runtime/stage.ts";
+import type { StageInput, TextWork } from "../../shared/runtime/stage.ts";
 import { revise } from "./revision.ts";
 import type { Rule, RuleInput } from "./rule.ts";
 
-export interface RulesPorts {
+export interface RulesTools {
   catalog: readonly Rule[];
 }
 
@@ -34,7 +35,10 @@ function sensitiveIn(draft: Draft, known: Known, allowed: readonly string[]): Se
   return withoutOverlaps([...seen, ...repeated]);
 }
 
-export const rules: Stage<"rules", RulesPorts> = ({ check, context }, { config, catalog }) => {
+export const rules: TextWork<StageInput<"rules">, RulesOutput, RulesTools> = (
+  { check, context },
+  { config, catalog },
+) => {
   const { request } = check;
   const profile = config.profile(request.profile);
   const { loaded, risk, customer_language = "unknown" } = resultOf(context) ?? {};

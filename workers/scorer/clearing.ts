@@ -1,5 +1,5 @@
 import { overlaps } from "../../shared/basics/span.ts";
-import { type Cleared, gradeOf, type Issue } from "../../shared/domain/issue.ts";
+import { type Citation, type Cleared, gradeOf, type Issue } from "../../shared/domain/issue.ts";
 import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import type { Message } from "../../shared/messages/catalog.ts";
 import { messageOf, textOf } from "../../shared/messages/catalog.ts";
@@ -11,10 +11,11 @@ import { wrongNameIn } from "../../shared/reading/ticket/addressee.ts";
 import { issuesOf, voiceOf } from "../../shared/reading/ticket/draft.ts";
 import { type Offer, offerIn, speaksOf } from "../../shared/reading/ticket/offers.ts";
 import { isAboutCustomer, isCaseRecord } from "../../shared/reading/ticket/old-tickets.ts";
+import { quoteCutter } from "../../shared/reading/ticket/quote-cutter.ts";
 import { SOMEONE_ELSES_FIELD } from "../../shared/reading/ticket/records.ts";
 import type { Answer } from "./answer.ts";
 import { type CaseFile, linesAt } from "./case-file.ts";
-import { citationOf, isCompanys, type Line } from "./evidence.ts";
+import { isCompanys, type Line, MOST_CITATIONS } from "./evidence.ts";
 import type { Verified } from "./sentences.ts";
 
 /** When one of these is wrongly cleared, the harm cannot be undone, and code has no way to verify the model's word. */
@@ -76,13 +77,16 @@ export function clearedBy(
     reason: textOf(reason_wording, voiceOf(profile, draft.language)),
     reason_wording,
   });
+  const cut = quoteCutter(file.ticket, file.unproven.length + file.questions.length);
+  const citationsOf = (cited: Line[]): Citation[] =>
+    cited.slice(0, MOST_CITATIONS).map(({ source_id, quote }) => ({ source_id, quote: cut(quote) }));
   const bySentence = verified
     .filter(({ standing, issues }) => standing !== "none" && issues.length === 0)
     .flatMap(({ suspicions, ruling, cited }) =>
       suspicions.map((suspicion) => ({
         ...suspicion,
         ...reasonOf(ruling.is === "no_claim" ? REASONS.no_claim : REASONS.supported),
-        citations: cited.map(citationOf),
+        citations: citationsOf(cited),
         is_grave: false,
       })),
     );
@@ -93,7 +97,7 @@ export function clearedBy(
     const clearance = clearanceOf(question.suspicion, cited, file);
     const reason = masker.restore(reply.reason);
     return clearance
-      ? [{ ...question.suspicion, reason, citations: cited.map(citationOf), is_grave: clearance === "grave" }]
+      ? [{ ...question.suspicion, reason, citations: citationsOf(cited), is_grave: clearance === "grave" }]
       : [];
   });
   const byKeyword = escalation && answer.specialist === "none" ? [escalationIssue(escalation.trigger, file)] : [];

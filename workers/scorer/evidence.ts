@@ -7,10 +7,11 @@ import type { Masked } from "../../shared/domain/text.ts";
 import type { Masker } from "../../shared/reading/sensitive/mask.ts";
 import { toPlain } from "../../shared/reading/text/plain.ts";
 import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
-import { sentenceSpans } from "../../shared/reading/text/sentence-ends.ts";
+import { piecesOfSentence, sentenceSpans } from "../../shared/reading/text/sentence-ends.ts";
 import { readTables, type TableRow } from "../../shared/reading/text/tables.ts";
 import { quantitiesOfField } from "../../shared/reading/ticket/amounts.ts";
-import { type DataRecord, dataOf, recordsOf } from "../../shared/reading/ticket/records.ts";
+import type { Field } from "../../shared/reading/ticket/records.ts";
+import { type DataRecord, dataOf, fieldGroupsOf, recordsOf } from "../../shared/reading/ticket/records.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
 
 /** One piece of evidence that the model can cite by its number. */
@@ -22,6 +23,8 @@ export interface Line extends Citation {
   shown: Masked;
   source?: Source;
   record?: DataRecord;
+  /** Those of the record's fields that the line shows. */
+  fields?: Field[];
 }
 
 type Unnumbered = Omit<Line, "number">;
@@ -43,7 +46,11 @@ function piecesOf(text: string, masker: Masker): Words[] {
       )
       .join("; ");
   return [
-    ...sentenceSpans(blanked(text, lines)).map((span) => ({ span, quote: text.slice(...span), shown: cut(span) })),
+    ...sentenceSpans(blanked(text, lines))
+      .flatMap((whole) =>
+        piecesOfSentence(text.slice(...whole)).map((piece) => piece.map((at) => whole[0] + at) as Span),
+      )
+      .map((span) => ({ span, quote: text.slice(...span), shown: cut(span) })),
     ...rows.map((row) => ({
       span: row.span,
       quote: told(row, (span) => text.slice(...span)),
@@ -54,15 +61,18 @@ function piecesOf(text: string, masker: Masker): Words[] {
     .map(({ quote, shown }) => ({ quote, shown }));
 }
 
-function recordLine(record: DataRecord, { sources }: Ticket, masker: Masker): Unnumbered {
-  const fields = record.fields.map(({ key, written }) => `${key}=${written}`).join(", ");
-  return {
-    kind: record.isConversation ? "customer" : "record",
-    source_id: record.source_id,
-    source: sources.find(({ source_id }) => source_id === record.source_id),
-    record,
-    ...wordsOf(record.path ? `${record.path}: ${fields}` : fields, masker),
-  };
+function recordLines(record: DataRecord, { sources }: Ticket, masker: Masker): Unnumbered[] {
+  return fieldGroupsOf(record).map((fields) => {
+    const told = fields.map(({ key, written }) => `${key}=${written}`).join(", ");
+    return {
+      kind: record.isConversation ? "customer" : "record",
+      source_id: record.source_id,
+      source: sources.find(({ source_id }) => source_id === record.source_id),
+      record,
+      fields,
+      ...wordsOf(record.path ? `${record.path}: ${told}` : told, masker),
+    };
+  });
 }
 
 /** What the profile allows with no source, told as one, so that the model can cite it. */
@@ -91,7 +101,7 @@ export function evidenceOf(
   const prose = [...ticket.sources.filter((source) => dataOf(source) === undefined), policySource(profile)];
   const lines: Unnumbered[] = [
     ...turns.map(({ role, text }) => ({ kind: role, source_id: role, ...wordsOf(toPlain(text).text.trim(), masker) })),
-    ...recordsOf(ticket).map((record) => recordLine(record, ticket, masker)),
+    ...recordsOf(ticket).flatMap((record) => recordLines(record, ticket, masker)),
     ...actions.map((action) => ({
       kind: "planned" as const,
       source_id: "actions",
@@ -109,11 +119,12 @@ export function evidenceOf(
   return lines.map((line, i) => ({ ...line, number: first + i }));
 }
 
-export const quantitiesOf = memoized(({ record, quote }: Line): Quantity[] =>
-  record ? record.fields.flatMap(quantitiesOfField) : quantitiesIn(quote),
+export const quantitiesOf = memoized(({ fields, quote }: Line): Quantity[] =>
+  fields ? fields.flatMap(quantitiesOfField) : quantitiesIn(quote),
 );
 
 /** True for what the company holds to be so now, as against a customer's words or a deprecated source. */
 export const isCompanys = ({ kind, source }: Line): boolean => kind !== "customer" && !source?.deprecated;
 
-export const citationOf = ({ source_id, quote }: Line): Citation => ({ source_id, quote });
+/** A verdict shows this many of the lines that were cited for one thing. */
+export const MOST_CITATIONS = 10;

@@ -5,7 +5,7 @@ import type { Answer } from "./answer.ts";
 import type { CaseFile } from "./case-file.ts";
 
 /** The issues that the rules and the fact checks find in another draft for the same ticket. */
-export type Recheck = (revision: string) => Promise<Issue[]>;
+type Recheck = (revision: string) => Issue[];
 
 /** The draft's plain text with the model's edits. An added sentence goes after the last one that ends in a full stop. */
 function edited({ edits }: Answer, { draft, sentences, masker }: CaseFile): string {
@@ -28,12 +28,12 @@ function edited({ edits }: Answer, { draft, sentences, masker }: CaseFile): stri
  * The model's revision, unless code has a proof or a serious suspicion against it. A milder suspicion would drop most
  * paraphrases, and one that was cleared in the draft does not count again.
  */
-export async function revisionOf(
+export function revisionOf(
   answer: Answer,
   file: CaseFile,
   cleared: Issue[],
   recheck: Recheck,
-): Promise<{ revision: string | null; warnings: string[] }> {
+): { revision: string | null; warnings: string[] } {
   const revision = edited(answer, file);
   if (answer.edits.length === 0 || !revision || revision === file.draft.plain.text.trim())
     return { revision: null, warnings: [] };
@@ -43,7 +43,9 @@ export async function revisionOf(
     !cleared.some((old) => old.code === issue.code && plain(old) === plain(issue));
   const added = revision.match(PLACEHOLDER)
     ? ["template_residue"]
-    : (await recheck(revision)).filter(isNew).map(({ code }) => code);
+    : recheck(revision)
+        .filter(isNew)
+        .map(({ code }) => code);
   if (added.length === 0) return { revision, warnings: [] };
   const warning = `The model's revision was dropped, because it has issues of its own: ${[...new Set(added)].join(", ")}.`;
   return { revision: null, warnings: [warning] };

@@ -8,12 +8,13 @@ import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { reportsAction } from "../../shared/reading/ticket/actions.ts";
 import type { IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/reading/ticket/goodwill.ts";
+import { quoteCutter } from "../../shared/reading/ticket/quote-cutter.ts";
 import { refundStatements } from "../../shared/reading/ticket/refund-promises.ts";
 import { assertionsIn, statusFor } from "../../shared/reading/ticket/status.ts";
 import { unknownLabels } from "../../shared/reading/ticket/unknown-labels.ts";
 import type { Answer, Ruling } from "./answer.ts";
 import { type CaseFile, linesAt } from "./case-file.ts";
-import { isCompanys, type Line } from "./evidence.ts";
+import { isCompanys, type Line, MOST_CITATIONS } from "./evidence.ts";
 import { figureVerifier, type Standing, weakest } from "./verify-figures.ts";
 import { actionStanding, refundStanding, statusStanding } from "./verify-records.ts";
 import { mayRetell } from "./verify-words.ts";
@@ -124,7 +125,8 @@ export function verifySentences(file: CaseFile, answer: Answer, grounding: Groun
 }
 
 /** The draft's claims as they stand now, each with the evidence that the model cited. */
-export function claimsOf(verified: Verified[], { draft }: CaseFile): Claim[] {
+export function claimsOf(verified: Verified[], { draft, ticket }: CaseFile): Claim[] {
+  const cut = quoteCutter(ticket, verified.length);
   return verified.flatMap(({ span, ruling, cited, claim, standing }): Claim[] => {
     if (standing === "none" && !isFaulted(ruling) && claim) return [claim];
     if (ruling.is === "no_claim") return [];
@@ -138,7 +140,7 @@ export function claimsOf(verified: Verified[], { draft }: CaseFile): Claim[] {
         span,
         status: isSupported ? "supported" : ruling.is === "contradicted" ? "contradicted" : "unsupported",
         source_id,
-        quote: quotes.join(" … ") || null,
+        quote: cut(quotes.slice(0, MOST_CITATIONS).map(cut).join(" … ")) || null,
       },
     ];
   });

@@ -1,4 +1,4 @@
-import { agrees, DAY, isMoment, near } from "../../shared/reading/text/agreement.ts";
+import { agrees, DAY, holderSearch, isMoment, near } from "../../shared/reading/text/agreement.ts";
 import { dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
 import { impliedIn } from "../../shared/reading/text/derivation.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
@@ -57,7 +57,8 @@ export function figureVerifier(
     })),
   );
   const derived = derive(answer.workings, [...operands, ...days.map((quantity) => ({ quantity, isCustomers: false }))]);
-  const inDraft = quantitiesIn(draft.plain.text);
+  const holdersOf = holderSearch(evidence, quantitiesOf);
+  const inDraft = holderSearch(quantitiesIn(draft.plain.text), (own) => [own]);
   const allowed = [...profile.allow.links, ...profile.allow.contacts].map(squeeze);
   const letters = [...companys, ...customers]
     .map(({ quote, source }) => squeeze(`${quote} ${source?.url ?? ""}`))
@@ -67,13 +68,15 @@ export function figureVerifier(
     isAllowed(literal, allowed) || literal.parts.every((part) => letters.includes(part));
 
   function standingOf(figure: Quantity, sentence: Sentence, cited: Line[]): Standing {
-    const standsIn = (lines: Line[]): boolean =>
-      lines.some((line) => quantitiesOf(line).some((known) => agrees(figure, known)));
+    const holders = holdersOf(figure);
     const results = derived.filter((result) => isGivenBy(figure, result));
     const isWorkedOut = results.some(({ mayBeMoney }) => mayBeMoney || figure.unit !== "money");
     if (isWorkedOut || byGrounding.includes(sentence.span[0] + figure.span[0])) return "firm";
     if (rowThatDiffers(figure, draft.own, ticket)) return "none";
-    if (standsIn(cited.filter(isCompanys)) || days.some((day) => figure.unit === "date" && agrees(figure, day)))
+    if (
+      cited.some((line) => isCompanys(line) && holders.includes(line)) ||
+      days.some((day) => figure.unit === "date" && agrees(figure, day))
+    )
       return "firm";
     // The cited passage gives another figure of this kind, and the draft never names that one.
     const hasRival =
@@ -81,10 +84,11 @@ export function figureVerifier(
       cited
         .filter(({ kind }) => kind === "source")
         .flatMap(quantitiesOf)
-        .some((known) => known.unit === figure.unit && !inDraft.some((own) => agrees(own, known)));
-    if (standsIn(companys)) return hasRival ? "weak" : "firm";
+        .some((known) => known.unit === figure.unit && inDraft(known).length === 0);
+    if (holders.some(isCompanys)) return hasRival ? "weak" : "firm";
     if (results.length > 0 || cited.filter(isCompanys).some((line) => implies(line, figure))) return "weak";
-    if (!standsIn(customers) || (hasRival && negations(sentence).length === 0)) return "none";
+    if (!holders.some(({ kind }) => kind === "customer") || (hasRival && negations(sentence).length === 0))
+      return "none";
     return figure.unit === "money" ? "weak" : "firm";
   }
 

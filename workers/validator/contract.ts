@@ -57,6 +57,8 @@ export type ContractDefinition = Omit<z.input<typeof ContractFile>, "schema"> & 
 export type Tool = ContractFile["tools"][string] & { form: Form };
 
 export type Contract = Omit<ContractFile, "rules" | "tools" | "actions"> & {
+  /** As it was written. */
+  file: ContractFile;
   form: Form;
   rules: (Omit<ContractFile["rules"][number], "when" | "require"> & { when: Form; require: Form })[];
   actions: Map<string, z.infer<typeof ActionPolicy>>;
@@ -83,6 +85,7 @@ export function compileContract(definition: unknown, place: string, zodSchema?: 
   if (stray) throw new InputError("invalid_config", place + stray);
   return {
     ...file,
+    file,
     form,
     rules: file.rules.map((rule, i) => ({
       ...rule,

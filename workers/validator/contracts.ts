@@ -4,9 +4,11 @@ import type { z } from "zod";
 import { isObject } from "../../shared/basics/json.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
 import { readYaml, SHIPPED_CONFIG } from "../../shared/policy/files.ts";
+import type { ContractFile } from "./contract.ts";
 import { type Contract, type ContractDefinition, compileContract } from "./contract.ts";
 
 export interface Contracts {
+  files: ContractFile[];
   /** The versions that a request's `contract` allows, the newest first. */
   find(name: string): Contract[];
   /** The same, and throws an InputError when there is none. */
@@ -45,11 +47,16 @@ export function loadContracts(configFolder: string, own: readonly ContractDefini
     );
   });
   const read = [...new Set([SHIPPED_CONFIG, configFolder])].flatMap((folder) => readFolder(join(folder, "contracts")));
-  const byId = new Map([...read, ...given].map((contract) => [`${contract.name}@${contract.version}`, contract]));
+  return contractsOf([...read, ...given]);
+}
+
+export function contractsOf(contracts: Contract[]): Contracts {
+  const byId = new Map(contracts.map((contract) => [`${contract.name}@${contract.version}`, contract]));
   const all = [...byId.values()].sort((a, b) => b.version.localeCompare(a.version, "en", { numeric: true }));
   const find = (wanted: string): Contract[] =>
     all.filter(({ name, version }) => wanted === name || wanted === `${name}@${version}`);
   return {
+    files: all.map(({ file }) => file),
     find,
     require(wanted) {
       const [newest, ...older] = find(wanted);

@@ -1,10 +1,10 @@
 import { type JsonObject, leavesOf, mapStrings, parseJson } from "../../shared/basics/json.ts";
 import type { Fault } from "../../shared/domain/fault.ts";
-import type { Answer, Model } from "../../shared/domain/ports/model.ts";
-import type { Run } from "../../shared/domain/submission.ts";
+import type { Masked } from "../../shared/domain/text.ts";
 import { mayBeRepaired } from "../../shared/reading/model-output/form.ts";
 import { type JsonReading, readJson, withoutThinking } from "../../shared/reading/model-output/read-json.ts";
 import { findInData } from "../../shared/reading/sensitive/find.ts";
+import type { Masker } from "../../shared/reading/sensitive/mask.ts";
 import { maskerOf } from "../../shared/reading/sensitive/mask.ts";
 
 /**
@@ -58,28 +58,18 @@ export function isFaithful(original: string, repaired: unknown): boolean {
   return before === after;
 }
 
-export interface RepairPorts extends Run {
-  model: Model;
-  prompt: string;
+const maskerFor = (output: string): Masker => maskerOf(findInData([output, parseJson(output)]));
+
+export function repairRequestOf(text: string, faults: readonly Fault[], schema: JsonObject): Masked {
+  const output = withoutThinking(text) ?? text;
+  return maskerFor(output).json({ faults: faults.map(({ message }) => message), schema, output });
 }
 
-/** One request. The answer's reading is undefined when the model changed what the output said. */
-export async function repairWithModel(
-  text: string,
-  faults: readonly Fault[],
-  schema: JsonObject,
-  { model, prompt, ...run }: RepairPorts,
-): Promise<Answer<JsonReading | undefined>> {
+/** The model's repair of a text. Undefined when it is not valid, or changes what the text said. */
+export function readRepair(text: string, repair: string): JsonReading | undefined {
   const output = withoutThinking(text) ?? text;
-  const masker = maskerOf(findInData([output, parseJson(output)]));
-  const user = masker.json({ faults: faults.map(({ message }) => message), schema, output });
-  const answer = await model.complete(
-    { stage: "validator", system: `${prompt.trim()} see "faults".`, user: () => user },
-    run,
-  );
-  if (!answer.ok) return answer;
-  const reading = readJson(answer.value);
-  if (!reading.ok) return { ...answer, value: undefined };
-  const value = mapStrings(reading.value, masker.restore);
-  return { ...answer, value: isFaithful(output, value) ? { ...reading, value } : undefined };
+  const reading = readJson(repair);
+  if (!reading.ok) return undefined;
+  const value = mapStrings(reading.value, maskerFor(output).restore);
+  return isFaithful(output, value) ? { ...reading, value } : undefined;
 }

@@ -1,27 +1,34 @@
 import { isObject } from "../../shared/basics/json.ts";
+import type { Fault } from "../../shared/domain/fault.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
 import { LIMITS } from "../../shared/domain/limits.ts";
 import type { Meter } from "../../shared/domain/ports/meter.ts";
-import type { Model } from "../../shared/domain/ports/model.ts";
+import type { Answer, Model } from "../../shared/domain/ports/model.ts";
 import { requestReader } from "../../shared/domain/read-input.ts";
 import type { Run, Validation } from "../../shared/domain/submission.ts";
+import type { Masked } from "../../shared/domain/text.ts";
 import { ValidationRequest, type ValidationResult } from "../../shared/domain/validation.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { checkForm, type Formed } from "../../shared/reading/model-output/form.ts";
 import { type JsonReading, readJson } from "../../shared/reading/model-output/read-json.ts";
+import type { Compute, TextWork } from "../../shared/runtime/stage.ts";
 import { submissionOf } from "../../shared/runtime/submission.ts";
 import type { Contract } from "./contract.ts";
 import type { Contracts } from "./contracts.ts";
 import { fieldOf, meaningFaults, standingOf } from "./meaning.ts";
 import { proposalOf, toolProposalOf } from "./permission.ts";
-import { isWorthRepairing, repairWithModel } from "./repair.ts";
+import { isWorthRepairing, readRepair, repairRequestOf } from "./repair.ts";
 import { type Findings, resultOf } from "./result.ts";
+
+export interface ValidatorTools {
+  contracts(): Contracts;
+}
 
 export interface ValidatorPorts {
   config: Config;
-  contracts: Contracts;
   model: Model | undefined;
   meter: Meter;
+  compute: Compute<ValidatorTools>;
 }
 
 const readRequest = requestReader(ValidationRequest);
@@ -31,7 +38,7 @@ const textOf = (output: unknown): string => (typeof output === "string" ? output
 /** Throws an InputError for a request that cannot be validated. */
 export function acceptValidation(
   input: unknown,
-  { config, contracts }: Pick<ValidatorPorts, "config" | "contracts">,
+  { config, contracts }: { config: Config; contracts: Contracts },
 ): Validation {
   const read = readRequest(input);
   contracts.require(read.request.contract);
@@ -86,11 +93,7 @@ function laterLayers(
   };
 }
 
-export async function validate(
-  validation: Validation,
-  { config, contracts, model, meter, ...run }: ValidatorPorts & Run,
-): Promise<ValidationResult> {
-  const { request } = validation;
+function firstLook({ request }: Validation, contracts: Contracts): { faults: Fault[]; found: Findings & Checked } {
   const { output } = request;
   const versions = contracts.require(request.contract);
   const hasToolsOnly = [undefined, null, ""].includes(output as string) && Boolean(request.tool_calls?.length);
@@ -102,39 +105,62 @@ export async function validate(
           : readJson(textOf(output ?? "")),
         versions,
       );
-  const first = laterLayers(formed, versions[0], request);
-  meter.validated("validator", first.errors.length === 0 && first.repair === "none");
+  const checked = laterLayers(formed, versions[0], request);
+  return { faults: formed?.faults ?? [], found: { ...checked, first_error: null, cost_usd: 0, fallback_reason: null } };
+}
 
-  const unrepaired = { ...first, first_error: null, cost_usd: 0, fallback_reason: null };
-  if (!model || !formed || !isWorthRepairing(textOf(output), formed.faults) || (await run.countRequest()) > 1)
-    return resultOf(validation, unrepaired);
-  const answer = await repairWithModel(textOf(output), formed.faults, formed.contract.form.schema, {
-    ...run,
-    countRequest: async () => 1,
-    model,
-    prompt: config.prompts.repair.system,
-  });
-  const { cost_usd } = answer.usage;
-  if (!answer.ok) return resultOf(validation, { ...unrepaired, cost_usd, fallback_reason: answer.reason });
-  if (!answer.value)
-    return resultOf(validation, {
-      ...unrepaired,
-      cost_usd,
-      errors: [
-        ...first.errors,
-        {
-          code: "repair_rejected",
-          path: "",
-          message: "The model's repair was not valid, or changed what the output said.",
-        },
-      ],
-    });
-  const second = laterLayers(formLayer(answer.value, versions), versions[0], request);
-  return resultOf(validation, {
-    ...second,
-    repair: "model",
-    first_error: first.errors[0] ?? null,
-    cost_usd,
-    fallback_reason: null,
-  });
+export interface CheckedOutput {
+  result: ValidationResult;
+  /** True when it was right as it came. */
+  isClean: boolean;
+  /** Set when a model may be able to repair it. */
+  repairRequest?: Masked;
+}
+
+export const checkOutput: TextWork<Validation, CheckedOutput, ValidatorTools> = (validation, { contracts }) => {
+  const { faults, found } = firstLook(validation, contracts());
+  const text = textOf(validation.request.output);
+  return {
+    result: resultOf(validation, found),
+    isClean: found.errors.length === 0 && found.repair === "none",
+    repairRequest: isWorthRepairing(text, faults)
+      ? repairRequestOf(text, faults, found.contract.form.schema)
+      : undefined,
+  };
+};
+
+const REPAIR_REJECTED: Fault = {
+  code: "repair_rejected",
+  path: "",
+  message: "The model's repair was not valid, or changed what the output said.",
+};
+
+/** The result once a model has been asked for a repair. A repair goes through all three layers. */
+export const checkRepair: TextWork<
+  { validation: Validation; answer: Answer<string> },
+  ValidationResult,
+  ValidatorTools
+> = ({ validation, answer }, { contracts }) => {
+  const { request } = validation;
+  const first = { ...firstLook(validation, contracts()).found, cost_usd: answer.usage.cost_usd };
+  if (!answer.ok) return resultOf(validation, { ...first, fallback_reason: answer.reason });
+  const repair = readRepair(textOf(request.output), answer.value);
+  if (!repair) return resultOf(validation, { ...first, errors: [...first.errors, REPAIR_REJECTED] });
+  const versions = contracts().require(request.contract);
+  const second = laterLayers(formLayer(repair, versions), versions[0], request);
+  return resultOf(validation, { ...first, ...second, repair: "model", first_error: first.errors[0] ?? null });
+};
+
+export async function validate(
+  validation: Validation,
+  { config, model, meter, compute, ...run }: ValidatorPorts & Run,
+): Promise<ValidationResult> {
+  const { result, isClean, repairRequest } = await compute(checkOutput, validation);
+  meter.validated("validator", isClean);
+  if (!model || !repairRequest || (await run.countRequest()) > 1) return result;
+  const answer = await model.complete(
+    { stage: "validator", system: `${config.prompts.repair.system.trim()} see "faults".`, user: () => repairRequest },
+    { ...run, countRequest: async () => 1 },
+  );
+  return compute(checkRepair, { validation, answer });
 }

@@ -73,13 +73,13 @@ export function createFallbackChain(
     return reply;
   }
 
-  const opening = (
+  const opening = async (
     task: Pick<Task<unknown>, "user">,
     system: string,
     { endpoint }: ModelChoice,
-  ): Prompt["messages"] => [
+  ): Promise<Prompt["messages"]> => [
     { role: "system", content: system },
-    { role: "user", content: task.user(roomIn(endpoint, system)) },
+    { role: "user", content: await task.user(roomIn(endpoint, system)) },
   ];
 
   async function tryModel<T>(
@@ -90,7 +90,7 @@ export function createFallbackChain(
     repairs: { left: number },
   ): Promise<Attempt<T>> {
     const form = knownForm(task.schema);
-    let messages = opening(task, task.system, choice);
+    let messages = await opening(task, task.system, choice);
     let reason: FailureReason | undefined;
     for (let request = 1; request <= 2; request++) {
       const reply = await send(choice, { messages, schema: form.schema }, run, usage);
@@ -139,7 +139,7 @@ export function createFallbackChain(
 
     async complete(task, run) {
       const usage = noUsage();
-      const reply = await send(choices[0], { messages: opening(task, task.system, choices[0]) }, run, usage);
+      const reply = await send(choices[0], { messages: await opening(task, task.system, choices[0]) }, run, usage);
       return reply.ok
         ? { ok: true, value: reply.text, model: choices[0].endpoint.model, fallback_reason: null, usage }
         : { ok: false, reason: reply.reason, usage };

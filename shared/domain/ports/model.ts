@@ -11,7 +11,7 @@ export interface Task<T> {
   /** The same for every ticket, so that a provider can cache it. */
   system: string;
   /** The ticket's part of the prompt, made to fit in so many characters. */
-  user(room: number): Masked;
+  user(room: number): Promise<Masked> | Masked;
   /** Portable: every field required, null for optional, no bounds or patterns. */
   schema: z.ZodType<T>;
   /** The codes of what is wrong with a well-formed reply. Such a reply is never repaired. */

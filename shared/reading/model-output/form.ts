@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
-import formats from "ajv-formats";
+import type { ErrorObject } from "ajv";
 import { z } from "zod";
 import type { JsonObject } from "../../basics/json.ts";
 import { leavesOf } from "../../basics/json.ts";
 import { coerce } from "../../domain/coerce.ts";
 import { type Fault, pointerTo } from "../../domain/fault.ts";
+import { compileSchema } from "./json-schema.ts";
 import type { JsonReading } from "./read-json.ts";
 
 /** The first layer of validation: types, enums, lengths and required fields. */
@@ -55,35 +55,22 @@ function inexactIn(data: unknown): Fault | undefined {
   );
 }
 
-function newAjv(): Ajv2020 {
-  return formats.default(
-    new Ajv2020({
-      allErrors: true,
-      ownProperties: true,
-      strictTypes: false,
-      strictTuples: false,
-      addUsedSchema: false,
-    }),
-  ) as Ajv2020;
-}
-let ajv: Ajv2020 | undefined;
-
 /** Throws when the schema is not a valid one. A zod schema's refinements run once its JSON Schema holds. */
 export function formOf(given: JsonObject | z.ZodType): Form {
   const isZod = "_zod" in given;
   const { $schema: _, ...schema } = isZod
     ? (z.toJSONSchema(given as z.ZodType, { io: "input" }) as JsonObject)
     : (given as JsonObject);
-  ajv ??= newAjv();
-  const validate = ajv.compile(schema);
+  const errorsIn = compileSchema(schema);
   return {
     schema,
     check(input) {
       const value = coerce(input, schema, "certain");
       const inexact = inexactIn(input) ?? inexactIn(value);
       if (inexact) return { value, faults: [inexact] };
-      if (!validate(value)) {
-        const faults = (validate.errors ?? [])
+      const errors = errorsIn(value);
+      if (errors.length > 0) {
+        const faults = errors
           .filter(({ keyword }) => !["if", "anyOf"].includes(keyword))
           .slice(0, MOST_FAULTS)
           .map(faultOf);

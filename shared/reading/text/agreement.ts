@@ -1,3 +1,4 @@
+import { once } from "../../basics/once.ts";
 import type { Quantity } from "./quantities.ts";
 
 export const near = (a: number, b: number): boolean => Math.abs(a - b) < 0.005;
@@ -45,4 +46,33 @@ export function agrees(claimed: Quantity, known: Quantity): boolean {
     Math.abs(claimed.value - known.value) <= slack + 0.005 ||
     (claimed.unit === "money" && !known.currency && near(claimed.value, known.alternative ?? Number.NaN))
   );
+}
+
+/** Two figures that agree share one of these. Sizes and years agree with some slack, so they share their kind. */
+function keysOf(figure: Quantity, margin: number): Set<number | string> {
+  const { unit, value, alternative } = figure;
+  const values = [value, alternative, ...plainValuesOf(figure)].filter((each) => each !== undefined);
+  const hasSlack = unit === "size" || (unit === "duration" && value >= 350 * DAY);
+  return new Set([
+    ...values.flatMap((each) => [Math.floor(each - margin), Math.floor(each + margin)]),
+    ...(hasSlack ? [unit] : []),
+  ]);
+}
+
+/** Makes a search for the items that hold a figure, in their own order. Its cost does not grow with the other items. */
+export function holderSearch<T>(items: readonly T[], figuresOf: (item: T) => Quantity[]): (claimed: Quantity) => T[] {
+  const index = once(() => {
+    const byKey = new Map<number | string, { at: number; known: Quantity }[]>();
+    items.forEach((item, at) => {
+      for (const known of figuresOf(item))
+        for (const key of keysOf(known, 0)) byKey.get(key)?.push({ at, known }) ?? byKey.set(key, [{ at, known }]);
+    });
+    return byKey;
+  });
+  return (claimed) => {
+    const places = new Set<number>();
+    for (const key of keysOf(claimed, 0.005))
+      for (const { at, known } of index().get(key) ?? []) if (agrees(claimed, known)) places.add(at);
+    return [...places].sort((a, b) => a - b).map((at) => items[at] as T);
+  };
 }

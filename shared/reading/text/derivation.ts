@@ -43,6 +43,15 @@ export const impliedIn = (sentence: Sentence): Quantity[] =>
 const ofUnit = (all: Quantity[], ...units: Quantity["unit"][]): Quantity[] =>
   all.filter(({ unit }) => units.includes(unit)).slice(0, MOST_OPERANDS);
 
+/** The figures that a derivation could use, out of any number of them. */
+export function usableOf(all: Quantity[]): Quantity[] {
+  const counts: Partial<Record<Quantity["unit"], number>> = {};
+  return all.filter(({ unit }) => {
+    counts[unit] = (counts[unit] ?? 0) + 1;
+    return counts[unit] <= MOST_OPERANDS;
+  });
+}
+
 const valuesOf = (all: Quantity[], unit: Quantity["unit"]): number[] => ofUnit(all, unit).map(({ value }) => value);
 
 const countsIn = (all: Quantity[]): number[] =>

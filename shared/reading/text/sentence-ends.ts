@@ -43,3 +43,19 @@ export function sentenceSpans(text: string): Span[] {
   cutAt(text.length);
   return spans;
 }
+
+const LONGEST_PIECE = 1000;
+/** No card number or key has a space after a word in lower case, so a cut there leaves each of them whole. */
+const SAFE_CUT = /(?<=\p{Ll}{3}[,;]?) /gu;
+
+/** A source's sentence in pieces that are short enough to cite. A usual sentence is one piece. */
+export function piecesOfSentence(text: string): Span[] {
+  const pieces: Span[] = [];
+  let start = 0;
+  for (const { index } of text.length > LONGEST_PIECE ? matchesOf(text, SAFE_CUT) : []) {
+    if (index - start < LONGEST_PIECE / 2) continue;
+    pieces.push([start, index]);
+    start = index + 1;
+  }
+  return [...pieces, [start, text.length]];
+}

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { PlainText } from "../../domain/text.ts";
 import type { RegionKind } from "./markup.ts";
 import { toPlain } from "./plain.ts";
@@ -29,12 +28,17 @@ export function sentencesOf({ text, regions }: Pick<PlainText, "text" | "regions
 export const ownSentences = (sentences: Sentence[]): Sentence[] =>
   sentences.filter(({ region }) => region === "body" || region === "code");
 
-/** The same articles come with ticket after ticket, and several stages read each. */
-const recent = new LRUCache<string, Sentence[]>({ maxSize: 300_000, sizeCalculation: (_, text) => text.length + 50 });
+/** The same articles come with ticket after ticket, and several stages read each. All are dropped when it is full. */
+const recent = { sentences: new Map<string, Sentence[]>(), characters: 0 };
+const MOST_CHARACTERS = 300_000;
 
 /** The sentences of a message or a source. Their spans are into its plain text. */
 export function readSentences(submitted: string): Sentence[] {
-  const sentences = recent.get(submitted) ?? sentencesOf(toPlain(submitted));
-  recent.set(submitted, sentences);
+  const known = recent.sentences.get(submitted);
+  if (known) return known;
+  if (recent.characters > MOST_CHARACTERS) Object.assign(recent, { sentences: new Map(), characters: 0 });
+  const sentences = sentencesOf(toPlain(submitted));
+  recent.characters += submitted.length + 50;
+  recent.sentences.set(submitted, sentences);
   return sentences;
 }

@@ -1,3 +1,4 @@
+import { keptByWord } from "../../basics/kept-by-word.ts";
 import { foldCase } from "../../basics/names.ts";
 import { packOfWord, wordsNamed } from "../languages/packs.ts";
 
@@ -57,25 +58,10 @@ export function tokenize(text: string, offset = 0): Token[] {
   return tokens;
 }
 
-const MOST_KEPT = 50_000;
 const LONGEST_WORD = 30;
-
-/** Keeps the results, and drops them all when it is full: keeping an order of use would cost more than stemming again. */
-function kept(make: (word: string) => string): (word: string) => string {
-  const made = new Map<string, string>();
-  return (word) => {
-    let result = made.get(word);
-    if (result === undefined) {
-      result = make(word);
-      if (made.size >= MOST_KEPT) made.clear();
-      if (word.length <= LONGEST_WORD) made.set(word, result);
-    }
-    return result;
-  };
-}
 
 export const stemOf = (word: string): string =>
   word.length > LONGEST_WORD ? word : (packOfWord(word)?.stem?.(word) ?? word);
 
 /** The part of a word that its forms and its near relatives share. */
-export const rootOf = kept((word) => stemOf(word).slice(0, packOfWord(word)?.root_length));
+export const rootOf = keptByWord((word) => stemOf(word).slice(0, packOfWord(word)?.root_length));

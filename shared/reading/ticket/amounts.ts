@@ -1,3 +1,4 @@
+import { keptByWord } from "../../basics/kept-by-word.ts";
 import { withWords } from "../languages/packs.ts";
 import { type Quantity, quantitiesIn } from "../text/quantities.ts";
 import type { DataRecord, Field } from "./records.ts";
@@ -7,9 +8,15 @@ const MONEY = withWords(/<amounts.money>/);
 
 /** The period that a field's name states, as in `logins_30d` or `orders_last_6_months`. */
 const periodsIn = (name: string): Quantity[] =>
-  /\d/.test(name) ? quantitiesIn(name.replace(/(?<=\d) ?d\b/, " days")).filter(({ unit }) => unit === "duration") : [];
+  /\d ?\p{L}/u.test(name)
+    ? quantitiesIn(name.replace(/(?<=\d) ?d\b/, " days")).filter(({ unit }) => unit === "duration")
+    : [];
 
 export const quantitiesOfField = (field: Field): Quantity[] => [...quantitiesOfValue(field), ...periodsIn(field.name)];
+
+const measuresIn = (text: string): Quantity[] =>
+  quantitiesIn(text).filter(({ unit }) => unit !== "" && unit !== "money");
+const namesAUnit = keptByWord((word) => measuresIn(`5 ${word}`).length > 0);
 
 /** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
 function quantitiesOfValue({ name, value }: Field): Quantity[] {
@@ -17,7 +24,8 @@ function quantitiesOfValue({ name, value }: Field): Quantity[] {
   const number = Math.abs(Number(value));
   const named = name
     .split(" ")
-    .flatMap((word) => quantitiesIn(`${number} ${word}`).filter(({ unit }) => unit !== "" && unit !== "money"));
+    .filter((word) => /^\D/.test(word) && namesAUnit(word))
+    .flatMap((word) => measuresIn(`${number} ${word}`));
   const plain: Quantity = { unit: "", value: number, span: [0, 0] };
   if (IN_HUNDREDTHS.test(name)) return [{ ...plain, unit: "money", value: number / 100 }, plain];
   if (number < 1) return [plain, { ...plain, unit: "percent", value: number * 100 }];

@@ -111,10 +111,11 @@ export const recordsOf = memoized((ticket: Ticket): DataRecord[] =>
 );
 
 /** Every field of the customer's context, named by its whole path. */
-export const contextFields = (ticket: Ticket): Field[] =>
+export const contextFields = memoized((ticket: Ticket): Field[] =>
   recordsOf(ticket)
     .filter(({ source_id }) => source_id === CONTEXT_ID)
-    .flatMap((record) => record.fields.map((field) => ({ ...field, name: `${record.name} ${field.name}`.trim() })));
+    .flatMap((record) => record.fields.map((field) => ({ ...field, name: `${record.name} ${field.name}`.trim() }))),
+);
 
 const NAMES_AN_ENTRY = /^(?:item|product|title|name|(?:order )?(?:id|number|no|ref))$/;
 
@@ -134,3 +135,11 @@ export function namesAnotherEntry({ tokens }: Pick<Sentence, "tokens">, record: 
     namesAnotherEntry({ tokens }, record.parent)
   );
 }
+
+const MOST_FIELDS = 40;
+
+/** A record's fields in groups that are short enough to cite. A usual record has one group. */
+export const fieldGroupsOf = ({ fields }: DataRecord): Field[][] =>
+  Array.from({ length: Math.ceil(fields.length / MOST_FIELDS) }, (_, i) =>
+    fields.slice(i * MOST_FIELDS, (i + 1) * MOST_FIELDS),
+  );

@@ -1,4 +1,6 @@
+import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
+import { once } from "../../basics/once.ts";
 import type { Span } from "../../basics/span.ts";
 import { withWords } from "../languages/packs.ts";
 import { around, clauseOf, isConditional, isHedged, isNegated, partOf } from "../text/grammar.ts";
@@ -80,7 +82,14 @@ export interface RecordedStatus {
 }
 
 /** What the records say of the state of a payment or an order. */
-export function statusesOf(ticket: Ticket, subject: Subject): RecordedStatus[] {
+export const statusesOf = (ticket: Ticket, subject: Subject): RecordedStatus[] => allStatuses(ticket)[subject]();
+
+const allStatuses = memoized((ticket: Ticket) => ({
+  payment: once(() => readStatuses(ticket, "payment")),
+  order: once(() => readStatuses(ticket, "order")),
+}));
+
+function readStatuses(ticket: Ticket, subject: Subject): RecordedStatus[] {
   return recordsOf(ticket).flatMap((record) =>
     record.fields.flatMap(({ key, name, value }) => {
       const path = `${record.name} ${name}`.trim();

@@ -5,6 +5,7 @@ import { STAGES, type StageName } from "../../domain/topology.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Pipeline } from "../pipeline.ts";
 import type { StageInput, Stages } from "../stage.ts";
+import { OutOfTime } from "../time-limit.ts";
 import { describeError } from "./errors.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -46,7 +47,8 @@ export function notingErrors(pipeline: Pipeline, { note }: Failures): Pipeline {
       try {
         return await stages[stage](input, run);
       } catch (error) {
-        note({ stage, id: input.check.id, reason: "stage_error", error: describeError(error) });
+        if (!(error instanceof OutOfTime))
+          note({ stage, id: input.check.id, reason: "stage_error", error: describeError(error) });
         throw error;
       }
     };

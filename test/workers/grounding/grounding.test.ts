@@ -103,9 +103,13 @@ test.each([
   ["contradicted", { entailed: 0.001, contradicted: 0.99 }],
 ])("a local model's reading makes an open claim %s", async (status, entailment) => {
   const request = requestOf("Members can delete a project.", "Owners can delete a project. Members can archive one.");
+  const config = loadConfig({ env: {} });
   const { claims } = await grounding(
     { check: { request, received_at: 0 }, context: { ok: false }, rules: { ok: true, value: { issues: [] } } },
-    { config: loadConfig({ env: {} }), localModel: async (pairs) => pairs.map(() => entailment) },
+    {
+      compute: async (work, input) => work(input, { config }),
+      localModel: async (pairs) => pairs.map(() => entailment),
+    },
   );
   expect(claims).toMatchObject([{ status }]);
 });

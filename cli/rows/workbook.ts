@@ -1,0 +1,47 @@
+import { readXlsx, streamXlsxRows } from "hucre/xlsx";
+import { InputError } from "../../shared/domain/input-error.ts";
+import { type Columns, HEADER_WITHIN, hasHeader, nameOf } from "./table-rows.ts";
+
+function refuseAsDamaged(): never {
+  throw new InputError(
+    "invalid_file",
+    "is not an XLSX workbook, or is damaged or protected by a password. Save it again as .xlsx or .csv.",
+  );
+}
+
+/** A sheet's rows one at a time, so that a stray cell far away costs nothing. Empty rows keep the others' numbers true. */
+async function* rowsIn(bytes: Uint8Array, sheet: string): AsyncGenerator<unknown[]> {
+  let next = 0;
+  try {
+    for await (const { index, values } of streamXlsxRows(bytes, { sheet })) {
+      for (; next <= index; next++) yield next === index ? values : [];
+    }
+  } catch {
+    refuseAsDamaged();
+  }
+}
+
+async function startOf(rows: AsyncIterable<unknown[]>): Promise<unknown[][]> {
+  const start: unknown[][] = [];
+  for await (const cells of rows) if (start.push(cells) === HEADER_WITHIN) break;
+  return start;
+}
+
+/** The rows of the sheet of that name, or else of the first that has the header. */
+export async function sheetOf(
+  bytes: Uint8Array,
+  wanted: string | undefined,
+  columns: Columns,
+): Promise<AsyncIterable<unknown[]>> {
+  const names: string[] = [];
+  // A filter that takes no sheet is how the library lists them without reading one.
+  await readXlsx(bytes, { sheets: ({ name }) => names.push(name) < 0 }).catch(refuseAsDamaged);
+  for (const name of names)
+    if (wanted ? nameOf(name) === nameOf(wanted) : hasHeader(await startOf(rowsIn(bytes, name)), columns))
+      return rowsIn(bytes, name);
+  if (!wanted) return rowsIn(bytes, names[0] ?? refuseAsDamaged());
+  throw new InputError(
+    "invalid_file",
+    `has no sheet named "${wanted}", only ${names.map((name) => `"${name}"`).join(", ")}.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { dirname, join } from "node:path";
+import { Piscina } from "piscina";
+import { once } from "../shared/basics/once.ts";
+import { TEXT_WORK_MS } from "../shared/domain/limits.ts";
+import { type ConfigData, configToData } from "../shared/policy/config.ts";
+import { PACKAGE_FILE } from "../shared/policy/files.ts";
+import type { Compute } from "../shared/runtime/stage.ts";
+import { OutOfTime, withTimeLimit } from "../shared/runtime/time-limit.ts";
+import type { Tools } from "./text-work.ts";
+import type { ContractFile } from "./validator/contract.ts";
+
+/** One piece of text work, as a thread gets it. */
+export interface Task {
+  name: string;
+  /** As JSON, which crosses to a thread much faster than an object with many keys. */
+  input: string;
+  config: ConfigData;
+}
+
+export type ComputeWith = (tools: Tools, signal: AbortSignal) => Compute<Tools>;
+
+/** Work on more characters than this goes straight to a thread. A full-length ticket has about a third as many. */
+const LARGE = 48_000;
+/** Smaller work moves to a thread once it has held the event loop this long. */
+const ON_THE_LOOP_MS = 300;
+
+/** For a library user's own rules and contracts, which are functions and cannot go to a thread. */
+export const computeInPlace: ComputeWith = (tools) => async (work, input) =>
+  withTimeLimit(TEXT_WORK_MS, () => work(input, tools));
+
+/** Small work runs at once. Large or slow work runs in a thread, which starts when it is first needed. */
+export function computeWithThreads(contracts: () => ContractFile[]): ComputeWith {
+  const threads = once(
+    () =>
+      new Piscina<Task, string | null>({
+        filename: join(dirname(PACKAGE_FILE), "dist/workers/text-thread.js"),
+        workerData: contracts(),
+        minThreads: 0,
+        maxThreads: 2,
+        idleTimeout: 30_000,
+        niceIncrement: 5,
+        resourceLimits: { maxOldGenerationSizeMb: 384 },
+      }),
+  );
+  return (tools, signal) => async (work, given) => {
+    const input = JSON.stringify(given);
+    try {
+      if (input.length <= LARGE) return withTimeLimit(ON_THE_LOOP_MS, () => work(given, tools));
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+    }
+    const output = await threads()
+      .run({ name: work.name, input, config: configToData(tools.config) }, { signal })
+      .catch((error) => {
+        if (!signal.aborted) throw error;
+      });
+    if (!output) throw new OutOfTime();
+    return JSON.parse(output);
+  };
+}
