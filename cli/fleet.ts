@@ -4,6 +4,7 @@ import { createQueues } from "../shared/adapters/bullmq/queues.ts";
 import { connect } from "../shared/adapters/redis/connections.ts";
 import { createFailures } from "../shared/adapters/redis/failures.ts";
 import { createHeartbeats } from "../shared/adapters/redis/heartbeats.ts";
+import { IN_A_CLUSTER, readRedisState } from "../shared/adapters/redis/redis-state.ts";
 import { createStore } from "../shared/adapters/redis/store.ts";
 import { createWaiter } from "../shared/adapters/redis/waiter.ts";
 import { within } from "../shared/basics/within.ts";
@@ -58,17 +59,26 @@ export async function startFleet(
   const { HOST, PORT, DRAFTGATE_DEADLINE_MS, DRAFTGATE_MODEL_CONCURRENCY, DRAFTGATE_MODEL } = config.environment;
   const connections = await connect(redisUrl, config.environment, logger);
   const queues = createQueues(connections, logger);
-  const store = createStore(connections, config, queues.forgetCallersJobs);
+  const store = createStore(connections, config, queues);
   const { records } = store;
   const waiter = roles.includes("gateway") ? createWaiter(connections, records) : undefined;
   const failures = createFailures(connections, config);
   const heartbeats = createHeartbeats(connections, config);
   const metrics = notingFailures(createMetrics(logger, config), failures);
   metrics.watch("redis_up", "1 while Redis answers this process.", [], async () => [
-    [{}, Number((await within(1000, connections.isReady())) ?? false)],
+    [
+      {},
+      (await within(
+        1000,
+        connections.probe().then(
+          () => 1,
+          () => 0,
+        ),
+      )) ?? 0,
+    ],
   ]);
   if (roles.includes("gateway") || roles.includes("sweeper")) watchFleet(metrics, connections, queues, heartbeats);
-  const server = createServer({ isReady: connections.isReady, metrics, logger });
+  const server = createServer({ probe: connections.probe, metrics, logger });
   const stopping = new AbortController();
   const loops: Promise<void>[] = [];
 
@@ -81,6 +91,7 @@ export async function startFleet(
   }
 
   try {
+    if ((await readRedisState(connections).catch(() => undefined))?.isCluster) logger.warn(IN_A_CLUSTER);
     const pipeline = notingErrors(wirePipeline(config, store.modelCounters, metrics, {}, roles), failures);
     for (const { skipped } of await pipeline.knowledge()) for (const sentence of skipped) logger.warn(sentence);
     const ports = { ...store, config, metrics, logger };

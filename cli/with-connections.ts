@@ -3,6 +3,7 @@ import { type Connections, connect } from "../shared/adapters/redis/connections.
 import { within } from "../shared/basics/within.ts";
 import { InputError } from "../shared/domain/input-error.ts";
 import { StoreUnavailable } from "../shared/domain/ports/records.ts";
+import { NOT_THIS_NODE } from "../shared/domain/refusal.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { describeError } from "../shared/runtime/telemetry/errors.ts";
 import { createLogger } from "../shared/runtime/telemetry/logger.ts";
@@ -17,6 +18,7 @@ const CURES: [code: RegExp, cure: string][] = [
   [/^(?:ENOTFOUND|EAI_)/, "Check the host's name in REDIS_URL."],
   [/^ECONNREFUSED/, "Start Redis, or check the host and port in REDIS_URL."],
   [/CERT|SIGNATURE/, "Name Redis as its certificate does, and give a private CA's file in NODE_EXTRA_CA_CERTS."],
+  [/^(?:MOVED|ASK|CLUSTERDOWN)/, NOT_THIS_NODE],
   [/^LOADING/, "It is loading its data. Try again in a moment."],
 ];
 const USUAL_CURE =

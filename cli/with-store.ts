@@ -11,7 +11,7 @@ export function withStore<T>(work: (store: Store, config: Config) => Promise<T>)
   return withConnections(config, async (connections) => {
     const queues = createQueues(connections, createLogger("silent"));
     try {
-      return await work(createStore(connections, config, queues.forgetCallersJobs), config);
+      return await work(createStore(connections, config, queues), config);
     } finally {
       await queues.close(0);
     }

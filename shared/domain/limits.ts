@@ -9,3 +9,6 @@ export const LIMITS = {
 
 /** How long one step of reading a request's text may run. */
 export const TEXT_WORK_MS = 10_000;
+
+/** The largest answer that is read from a model, with its thinking. */
+export const MODEL_ANSWER_BYTES = 4 * 1024 * 1024;

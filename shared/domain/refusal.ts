@@ -23,6 +23,9 @@ export const notFound = (): Refusal =>
     "Nothing has this id. Use the id from the answer to a POST. Results are kept until their retention ends.",
   );
 
+export const NOT_THIS_NODE =
+  "This Redis Cluster node does not serve the slot of DRAFTGATE_PREFIX, and Draftgate follows no redirect. Point REDIS_URL at a Redis that is no cluster, or at the node that owns the slot.";
+
 /** Any error as a caller is told of it. */
 export function refusalFor(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
@@ -44,6 +47,8 @@ export function refusalFor(error: unknown): Refusal {
       "redis_full",
       "Redis is out of memory. Raise its maxmemory, and send the same request again.",
     );
+  if (error instanceof StoreUnavailable && ["MOVED", "ASK", "CLUSTERDOWN"].includes(error.code ?? ""))
+    return new Refusal(503, "redis_unavailable", NOT_THIS_NODE);
   if (error instanceof StoreUnavailable)
     return new Refusal(503, "redis_unavailable", "Redis is not answering. Send the same request again in a moment.");
   const { statusCode = 500 } = error as { statusCode?: number };

@@ -28,7 +28,7 @@ export const UNKNOWN_MAKER: Stamp = { code: "", setup: "" };
 export type Stamps = Partial<Record<StageName, Stamp>>;
 
 export type Check = Submission<CheckRequest> & {
-  /** Set when the sweeper decides in place of the workers. */
+  /** Set for a stage that starts after the deadline. */
   is_overdue?: true;
   /** Set when two releases worked on it, or its pinned policy could not be read. */
   is_mixed?: true;

@@ -55,8 +55,8 @@ export const STAGES = Object.keys(TOPOLOGY) as StageName[];
 /** Validations have one stage of their own. */
 export const VALIDATOR = { attempts: 4, timeout_ms: 600_000, concurrency: "model" } as const;
 
-/** The outbox decides when a delivery is tried again, so its job runs once. */
-export const DELIVERY = { timeout_ms: 10_000, concurrency: 64 } as const;
+/** The outbox decides when a delivery is tried again, so its job runs once. One receiver may take only its share of the jobs. */
+export const DELIVERY = { timeout_ms: 10_000, concurrency: 1024, per_receiver: 64 } as const;
 
 /** One queue for each stage, one for validations, one for deliveries, and `checks`, where a CRM adds its own jobs. */
 export const QUEUES = [...STAGES, "validator", "delivery", "checks"] as const;

@@ -51,7 +51,14 @@ export const EndpointSettings = z
     project: TextSetting.optional(),
     extra_body: z.record(z.string(), z.unknown()).default({}),
     extra_headers: z.record(TextSetting, z.string()).default({}),
-    price: z.strictObject({ input_per_million: z.number().min(0), output_per_million: z.number().min(0) }).optional(),
+    price: z
+      .strictObject({
+        input_per_million: z.number().min(0),
+        output_per_million: z.number().min(0),
+        cache_read_per_million: z.number().min(0).optional(),
+        cache_write_per_million: z.number().min(0).optional(),
+      })
+      .optional(),
   })
   // The reply's room comes out of the context, so a fixed default would leave a small model none for the ticket.
   .transform((settings) => ({

@@ -64,7 +64,7 @@ export function executeStage<S extends StageName>(
 ): Promise<NonNullable<Outcomes[S]>> {
   const { needs, output, timeout_ms } = TOPOLOGY[stage];
   const input = {
-    check,
+    check: Date.now() > check.deadline_at ? { ...check, is_overdue: true } : check,
     ...Object.fromEntries(needs.map((need) => [need, outcomes[need] ?? { ok: false, reason: "deadline" }])),
   } as StageInput<S>;
   const execution = {

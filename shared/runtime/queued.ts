@@ -114,6 +114,21 @@ export function createQueuedRunner({
     logger.info(audit, "validation finished");
   }
 
+  async function finishLate(begun: Pinned): Promise<void> {
+    const { check, config, outcomes, starts } = begun;
+    if (starts > TOPOLOGY.router.attempts) return finishCheck(begun, CRASHED);
+    const { context = MISSED, rules = MISSED, scorer = MISSED, grounding = MISSED } = outcomes;
+    // The aggregator runs again even if it has run, since a check that ran out of time is never `send`.
+    const given = { context, rules, scorer, grounding };
+    const { router } = await runInline(
+      pipeline.stagesUnder(config),
+      { ...check, deadline_at: Date.now() + TOPOLOGY.router.timeout_ms, is_overdue: true },
+      metrics,
+      given,
+    );
+    await finishCheck(begun, router);
+  }
+
   const enqueueAll = async (stages: StageName[], id: string, isBulk: boolean): Promise<void> => {
     await Promise.all(stages.map((stage) => queues.enqueue(stage, id, isBulk)));
   };
@@ -125,6 +140,7 @@ export function createQueuedRunner({
       const { check, config, outcomes, starts, isBulk } = begun;
       // An earlier release starts the scorer beside grounding. It is started again when grounding is done.
       if (TOPOLOGY[stage].needs.some((need) => !outcomes[need])) return;
+      if (stage === "router" && Date.now() > check.deadline_at) return finishLate(begun);
       const countRequest = (): Promise<number> => records.countRequest(id, stage);
       const outcome =
         outcomes[stage] ??
@@ -165,18 +181,7 @@ export function createQueuedRunner({
       }
       const begun = await beginCheck(id, "sweeper");
       if (!begun) return;
-      const { check, config, outcomes, starts } = begun;
-      if (starts > TOPOLOGY.router.attempts) return finishCheck(begun, CRASHED);
-      const { context = MISSED, rules = MISSED, scorer = MISSED, grounding = MISSED } = outcomes;
-      // The aggregator runs again even if it has run, since a check that ran out of time is never `send`.
-      const given = { context, rules, scorer, grounding };
-      const { router } = await runInline(
-        pipeline.stagesUnder(config),
-        { ...check, deadline_at: Date.now() + TOPOLOGY.router.timeout_ms, is_overdue: true },
-        metrics,
-        given,
-      );
-      await finishCheck(begun, router);
+      await finishLate(begun);
     },
   };
 }

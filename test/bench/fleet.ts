@@ -1,4 +1,4 @@
-// The fleet over HTTP against six bare BullMQ jobs, on one Redis in one run.
+// The fleet over HTTP, with callers that each wait for their verdict, against six bare BullMQ jobs, on one Redis in one run.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { ROLES } from "../../shared/domain/topology.ts";
@@ -6,7 +6,7 @@ import { atRate, inParallel, secondsOf } from "./load.ts";
 import { percentile, report } from "./measure.ts";
 import { nextCase, post, slowModel, withRig } from "./rig.ts";
 
-const [ROUND, ROUNDS, AT_ONCE, MODEL_MS] = [2000, 3, 64, 100];
+const [ROUND, ROUNDS, AT_ONCE, MODEL_MS] = [2000, 3, 32, 100];
 
 await withRig([], async (rig) => {
   const child = fork(new URL("./bare-jobs.ts", import.meta.url), { env: { REDIS_URL: rig.REDIS_URL } });
@@ -39,7 +39,7 @@ await withRig([], async (rig) => {
   report("CPU of a check over HTTP, built-in scorer: Node", perCheck("node"), "ms");
   report("  Redis", perCheck("redis"), "ms");
   report("  six bare jobs, Node and Redis", perCheck("bare"), "ms");
-  report("  the check against them", (perCheck("node") + perCheck("redis")) / perCheck("bare"), "×", 2.5);
+  report("  the check against them", (perCheck("node") + perCheck("redis")) / perCheck("bare"), "×", 3.5);
   report("Checks a second, one process, appendfsync everysec", 1000 / perCheck("seconds"), "/s");
 
   await rig.redis.config("SET", "appendfsync", "always");

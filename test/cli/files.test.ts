@@ -59,6 +59,13 @@ describe("files as people save them", () => {
     );
   });
 
+  test("a stray cell in a workbook's last row and column costs only that row", async () => {
+    expect(await rowsIn("a.xlsx", readFileSync("test/fixtures/far-cell.xlsx"))).toEqual([
+      { draft_reply: "Yes." },
+      expect.stringMatching(/more cells than the header/),
+    ]);
+  });
+
   test("a workbook's first sheet with the header is read, and a wrong --sheet lists the others", async () => {
     const workbook = await writeExcelFile([
       { sheet: "Cover", data: [["Last week"]] },

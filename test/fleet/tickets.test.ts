@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { Queue } from "bullmq";
 import { expect, test } from "vitest";
+import { hashOf } from "../../shared/basics/hash.ts";
 import { GOOD } from "../support/cases.ts";
-import { fleetEnv, folderWith, runCommand, runRoles } from "../support/fleet.ts";
+import { dump, fleetEnv, folderWith, openRedis, runCommand, runRoles } from "../support/fleet.ts";
 import { madeUp } from "../support/made-up.ts";
 import { RUDE, signedIn } from "../support/review.ts";
 
@@ -96,4 +98,37 @@ test("csat and reopened close no item, and other feedback closes an ordinary one
   expect(await openIds(anna)).toEqual([held.check_id]);
   await feedback(held, { qa_score: 40 });
   expect(await openIds(anna)).toEqual([]);
+});
+
+test("space around a ticket's id does not make another ticket, and the id is echoed as it came", async () => {
+  const fleet = await runRoles(fleetEnv(), { policy: { auto_send: { scored_by: ["builtin"] } } });
+  const first = await fleet.check({ ...GOOD, ticket_id: " 77" });
+  expect(first).toMatchObject({ ticket_id: " 77", safe_to_send: true });
+  await fleet.check({ ...GOOD, ticket_id: "77" });
+  expect((await fleet.get(`/v1/checks/${first.check_id}`)).body.safe_to_send).toBe(false);
+  expect(await fleet.store.tickets.erase({ id: "77\n" })).toBe(2);
+});
+
+test.each([" 77", "77"])("an erase of %j finds what format 1 kept under the id with its space", async (id) => {
+  const env = fleetEnv();
+  const fleet = await runRoles(env);
+  const { check_id } = await fleet.check({ ...GOOD, ticket_id: " 77" });
+  const [redis, prefix] = [openRedis(), `{${env.DRAFTGATE_PREFIX}}`];
+  await redis.rename(`${prefix}:ticket:${hashOf("77")}`, `${prefix}:ticket:${hashOf(" 77")}`);
+  await redis.hset(`${prefix}:record:${check_id}`, "ticket", hashOf(" 77"));
+  expect(await fleet.store.tickets.erase({ id })).toBe(1);
+  expect((await fleet.get(`/v1/checks/${check_id}`)).status).toBe(404);
+});
+
+test("an erase removes the ticket's jobs that still wait on the intake queue, and no other", async () => {
+  const env = fleetEnv();
+  const queue = new Queue("checks", { connection: openRedis(), prefix: `{${env.DRAFTGATE_PREFIX}}` });
+  const secret = { ...GOOD, customer_message: "Forget me." };
+  await queue.add("check", { ...secret, ticket_id: 77 });
+  await queue.add("check", { ...secret, ticket_id: "77" }, { delay: 60_000 });
+  await queue.add("check", { ...secret, ticket_id: "77" }, { priority: 5 });
+  await queue.add("check", { ...GOOD, ticket_id: "78" });
+  expect((await runCommand(["erase", "77"], { env })).stdout).toContain("3");
+  expect(JSON.stringify(await dump(env))).not.toContain("Forget me");
+  expect(await queue.count()).toBe(1);
 });

@@ -15,7 +15,7 @@ const downGate = async () => ({ ...(await serve((_request, response) => response
 async function setUp(file, gate, { draft, chatwoot } = {}) {
   const crm = await serve((_request, response) => sendJson(response, {}));
   const model = await serve((_request, response) => sendJson(response, completion(draft)));
-  const header = { name: "api_access_token", value: chatwoot?.token ?? madeUp("token") };
+  const header = { name: "Api-Access-Token", value: chatwoot?.token ?? madeUp("token") };
   const [draftgate, byHeader, bearer, openAi] = [
     await credentialFor(gate),
     await addCredential("httpHeaderAuth", header),
@@ -205,6 +205,20 @@ describe("Chatwoot, against a stand-in", () => {
     expect(chatwoot.notes()).toEqual([expect.stringMatching(/^Draftgate says edit.*waits for a reviewer\.\n- /)]);
     expect(chatwoot.replies()).toEqual([text]);
     await expectNoDeadDelivery(gate);
+  });
+
+  test("the whole conversation is read, and a message with only a photo is the one that is answered", async () => {
+    const gate = await knowing();
+    const chatwoot = await startChatwoot();
+    for (let i = 0; i < 58; i++)
+      await chatwoot.add({ content: `Message ${i}`, message_type: i % 2 ? "outgoing" : "incoming" });
+    await chatwoot.add({ attachments: [{ file_type: "image" }], message_type: "incoming" });
+    const workflow = await setUp("4-chatwoot.json", gate, { chatwoot });
+    await workflow.post(chatwoot.eventOf(await chatwoot.add({ content: `Draft: ${RUDE.draft_reply}`, private: true })));
+    const [{ allOf }] = await workflow.executions(1, ["waiting"]);
+    const [{ customer_message, history }] = allOf("Find the draft");
+    expect(customer_message).toBe("[Attached: image]");
+    expect(history.map(({ text }) => text)).toEqual(Array.from({ length: 58 }, (_, i) => `Message ${i}`));
   });
 
   test("a newer draft takes the place of one that waits", async () => {

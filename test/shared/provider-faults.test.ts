@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { Readable } from "node:stream";
 import { describe, expect, test, vi } from "vitest";
 import { freePort } from "../../scripts/find-redis.ts";
 import { createGate } from "../../workers/index.ts";
@@ -18,6 +19,9 @@ const status =
   (_, response) =>
     sendJson(response, { error: { message: "no", ...error } }, code, headers);
 const body = (value) => (_, response) => sendJson(response, value);
+function* endless() {
+  for (;;) yield "la ".repeat(10_000);
+}
 const good = (call) => JSON.stringify(goodAnswer(call));
 
 describe("a provider that breaks never gives send", () => {
@@ -29,6 +33,26 @@ describe("a provider that breaks never gives send", () => {
     ["a 429", status(429, {}, { "retry-after-ms": "5", "retry-after": "600" }), "rate_limited", 2],
     ["an exhausted quota", status(429, { type: "insufficient_quota" }), "quota_exhausted", 1],
     ["a spending limit", status(429, { code: "project_spend_limit_exceeded" }), "quota_exhausted", 1],
+    [
+      "a request too large for any minute",
+      status(429, { message: "Request too large for gpt-4o", code: "rate_limit_exceeded" }),
+      "context_overflow",
+      1,
+    ],
+    ["OpenRouter's moderation", status(403, { code: 403, metadata: { reasons: ["harassment"] } }), "refusal", 1],
+    ["a 200 that holds a 402", body({ error: { code: 402, message: "Insufficient credits" } }), "quota_exhausted", 1],
+    [
+      "Gemini's list with an overflow",
+      (_, response) => sendJson(response, [{ error: { code: 400, message: "Exceeds the context window" } }], 400),
+      "context_overflow",
+      1,
+    ],
+    [
+      "an answer without end",
+      (_, response) => Readable.from(endless()).pipe(response.writeHead(200, { "content-type": "application/json" })),
+      "truncated",
+      1,
+    ],
     ["a redirect", (_, response) => response.writeHead(307, { location: "/elsewhere" }).end(), "bad_request", 1],
     ["a 200 with an error", body({ error: { message: "upstream" } }), "provider_error", 2],
     ["a 200 with no choice", body({ choices: [] }), "provider_error", 2],
@@ -177,6 +201,50 @@ test("missing usage and an unknown price are not a cost of 0", async () => {
   expect(
     (await checkWith((call, response) => sendJson(response, completion(good(call), {}, null)))).verdict.audit.cost_usd,
   ).toBeNull();
+});
+
+test("a request that timed out has an unknown cost", async () => {
+  const { verdict } = await checkWith(never, { primary: { timeout_ms: 50 } });
+  expect(verdict.audit).toMatchObject({ fallback_reason: "timeout", model_requests: 1, cost_usd: null });
+});
+
+describe("cost", () => {
+  const auditWith = async (usage, options) =>
+    (await checkWith((call, response) => sendJson(response, completion(good(call), {}, usage)), options)).verdict.audit;
+  const USED = { prompt_tokens: 1000, completion_tokens: 100 };
+  const WRITTEN = { ...USED, prompt_tokens_details: { cache_write_tokens: 800 } };
+
+  test("thinking that shows only in the total is paid for as output", async () => {
+    const price = { input_per_million: 1, output_per_million: 10 };
+    expect(await auditWith({ ...USED, total_tokens: 1600 }, { primary: { price } })).toMatchObject({
+      tokens: { input: 1000, output: 600 },
+      cost_usd: 0.007,
+    });
+  });
+
+  test("a write to the cache has its own price", async () => {
+    const price = { input_per_million: 4, output_per_million: 0, cache_write_per_million: 5 };
+    expect((await auditWith(WRITTEN, { primary: { price } })).cost_usd).toBe(0.0048);
+    const listed = { env: { DRAFTGATE_MODEL: "anthropic/claude-sonnet-4" } };
+    expect((await auditWith(WRITTEN, listed)).cost_usd - (await auditWith(USED, listed)).cost_usd).toBeCloseTo(
+      0.0006,
+      6,
+    );
+  });
+});
+
+test("Gemini's retryDelay pauses the endpoint, and one request that is too large or moderated does not", async () => {
+  const details = [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "41s" }];
+  const paused = await checkWith((_, response) => sendJson(response, [{ error: { code: 429, details } }], 429));
+  expect([paused.verdict.audit.fallback_reason, paused.calls.length]).toEqual(["rate_limited", 1]);
+  for (const refuse of [
+    status(429, { message: "Request too large" }, { "retry-after": "600" }),
+    status(403, { metadata: { reasons: ["violence"] } }),
+  ]) {
+    const { gate, calls } = await checkWith(refuse, { models: { breaker: { failures: 1 } } });
+    await gate.check(GOOD);
+    expect(calls).toHaveLength(2);
+  }
 });
 
 test("the circuit opens after repeated faults, and closes when the pause is over", async () => {

@@ -7,6 +7,7 @@ import { DELIVERY } from "../../shared/domain/topology.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
+import { createLanes } from "./lanes.ts";
 import { createComposer } from "./messages.ts";
 import { type Attempt, post } from "./post.ts";
 
@@ -46,13 +47,15 @@ export function nextTryAt(
 
 export function createCourier({ config, outbox, records, enqueue, metrics, logger }: DeliveryPorts): Courier {
   const compose = createComposer(config);
+  const inLane = createLanes(outbox);
   return {
     async deliver(id) {
       const delivery = await outbox.begin(id);
       const record = delivery && (await records.readRecord(delivery.record_id));
       if (!record) return;
       const message = compose(delivery, record);
-      const attempt = "failure" in message ? message : await post(message);
+      const attempt = "failure" in message ? message : await inLane(id, message.lane, () => post(message));
+      if (!attempt) return;
       const { failure } = attempt;
       const retry_at = nextTryAt(delivery, attempt, config.policy.delivery.retry_hours, Date.now());
       await outbox.settle(delivery, { failure, retry_at });

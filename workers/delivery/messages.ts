@@ -7,6 +7,9 @@ import type { Delivery } from "../../shared/domain/ports/outbox.ts";
 import { currentResult } from "../../shared/domain/release.ts";
 import { faultOfCallback } from "../../shared/policy/callback-url.ts";
 import type { Config } from "../../shared/policy/config.ts";
+import { gapOf } from "./chats.ts";
+import type { Lane } from "./lanes.ts";
+import { laneTo } from "./lanes.ts";
 import { noticeOf } from "./notice.ts";
 import type { Attempt, Message } from "./post.ts";
 
@@ -54,7 +57,7 @@ export function createComposer(config: Config): Compose {
 
   return ({ id, event, target, at }, record) => {
     const result = currentResult(record);
-    const signed = (url: string, headers: Message["headers"]): Message => {
+    const signed = (url: string, headers: Message["headers"], lane: Lane): Message => {
       const [subject, content] =
         event === "revoked"
           ? ["auto_send", { profile: profileOf(result) }]
@@ -66,18 +69,21 @@ export function createComposer(config: Config): Compose {
         "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
         ...(signer && { "webhook-signature": signer.sign(id, now, body) }),
       };
-      return { url, body, headers: { ...headers, ...standard } };
+      return { url, body, lane, headers: { ...headers, ...standard } };
     };
     if (target === "callback") {
       const { callback_url = "" } = record;
       const failure = faultOfCallback(callback_url, config);
-      return failure ? { failure, isFinal: true } : signed(callback_url, callbackHeaders);
+      return failure
+        ? { failure, isFinal: true }
+        : signed(callback_url, callbackHeaders, laneTo(new URL(callback_url).origin));
     }
     const found = known.get(target);
     // While a new destination is rolled out, a later try finds a process that has it.
     if (!found) return { failure: "This process's policy does not have the destination.", isFinal: false };
     const { destination, url, headers } = found;
-    if (destination.kind === "webhook") return signed(url, headers);
-    return { url, headers, body: JSON.stringify(noticeOf(destination, event, result, pages)) };
+    if (destination.kind === "webhook") return signed(url, headers, laneTo(target));
+    const lane = laneTo([url, destination.chat_id], gapOf(destination));
+    return { url, headers, lane, isChat: true, body: JSON.stringify(noticeOf(destination, event, result, pages)) };
   };
 }

@@ -1,15 +1,18 @@
-import { parseJson, valueAt } from "../../shared/basics/json.ts";
 import { retryAfterMs } from "../../shared/basics/retry-after.ts";
 import { DELIVERY } from "../../shared/domain/topology.ts";
 import { describeError } from "../../shared/runtime/telemetry/errors.ts";
+import { chatRefusal } from "./chats.ts";
+import type { Lane } from "./lanes.ts";
 
 export interface Message {
   url: string;
   headers: Record<string, string>;
   body: string;
+  lane: Lane;
+  isChat?: true;
 }
 
-/** How one try ended. `failure` holds nothing of the URL or of what the receiver said. */
+/** How one try ended. `failure` holds nothing of the URL, and of what the receiver said only a chat's name for its error. */
 export interface Attempt {
   failure?: string;
   /** Another try cannot succeed. */
@@ -29,7 +32,7 @@ async function startOf(response: Response): Promise<string> {
 }
 
 /** Exactly one request. A redirect is a failure, since it could lead off the allow-list. */
-export async function post({ url, headers, body }: Message): Promise<Attempt> {
+export async function post({ url, headers, body, isChat }: Message): Promise<Attempt> {
   const signal = AbortSignal.timeout(DELIVERY.timeout_ms);
   const options = { method: "POST", headers: { "content-type": "application/json", ...headers }, body, signal };
   const response = await fetch(url, { ...options, redirect: "manual" }).catch((error: Error) => error);
@@ -48,10 +51,11 @@ export async function post({ url, headers, body }: Message): Promise<Attempt> {
   // n8n answers 409 both before its execution has begun to wait ("running already") and after it has ended.
   if (status === 409 && /finished (?:already|with error)/i.test(answer))
     return { failure: "The n8n execution has already finished.", isFinal: true };
-  const telegramSeconds = Number(valueAt(parseJson(answer), ["parameters", "retry_after"]));
-  return {
-    failure: `The receiver answered ${status}.`,
-    isFinal: status === 410,
-    retry_after_ms: retryAfterMs(response.headers) ?? (telegramSeconds * 1000 || undefined),
-  };
+  return (
+    (isChat && chatRefusal(status, answer)) || {
+      failure: `The receiver answered ${status}.`,
+      isFinal: status === 410,
+      retry_after_ms: retryAfterMs(response.headers),
+    }
+  );
 }

@@ -8,13 +8,14 @@ import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
 
 export interface ServerPorts {
-  isReady(): Promise<boolean>;
+  /** Rejects when the process cannot do its work. */
+  probe(): Promise<void>;
   metrics: Pick<Metrics, "registry" | "refused">;
   logger: Logger;
 }
 
 /** The server that every process has: health, readiness and metrics, with errors as problem+json. */
-export function createServer({ isReady, metrics, logger }: ServerPorts): FastifyInstance {
+export function createServer({ probe, metrics, logger }: ServerPorts): FastifyInstance {
   const { registry } = metrics;
 
   /** When each reason for a 503 was last logged. One comes with every request, so it is logged once a minute. */
@@ -58,8 +59,8 @@ export function createServer({ isReady, metrics, logger }: ServerPorts): Fastify
 
   server.get("/healthz", async () => ({ status: "ok" }));
   server.get("/readyz", async () => {
-    if (await isReady()) return { status: "ready" };
-    throw new Refusal(503, "redis_unavailable", "Redis is not answering.");
+    await probe();
+    return { status: "ready" };
   });
   server.get("/metrics", async (_request, reply) => reply.type(registry.contentType).send(await registry.metrics()));
   return server;

@@ -29,7 +29,7 @@ export function createLocalModel({ environment, policy }: Config): LocalModel | 
   } catch {
     throw new InputError(
       "invalid_config",
-      `A local grounding model is set, and it needs a package that is not installed. Run: ONNXRUNTIME_NODE_INSTALL=skip npm install ${PACKAGE}`,
+      `A local grounding model is set, and it needs a package that is not installed. Run: ONNXRUNTIME_NODE_INSTALL=skip npm install --save-prod --no-save ${PACKAGE}@4.3`,
     );
   }
   const waiting = new Map<number, (reply: ThreadReply) => void>();

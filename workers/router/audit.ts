@@ -21,7 +21,9 @@ function fallbackReason(
 export function auditOf(input: StageInput<"router">, config: Config, auto_send_eligible: boolean): Verdict["audit"] {
   const profile = config.profileOrDefault(input.check.request.profile);
   const { check, context, scorer } = input;
-  const { usage = noUsage(), cleared = [] } = resultOf(scorer) ?? {};
+  const fallback_reason = fallbackReason(input, config);
+  // A scorer that failed may have asked the model first.
+  const { usage = { ...noUsage(), cost_usd: fallback_reason ? null : 0 }, cleared = [] } = resultOf(scorer) ?? {};
   const failed = TOPOLOGY.router.needs.flatMap((stage) => {
     const outcome = input[stage];
     return outcome.ok ? [] : [[stage, outcome.reason]];
@@ -42,7 +44,7 @@ export function auditOf(input: StageInput<"router">, config: Config, auto_send_e
     cost_usd: usage.cost_usd === null ? null : Number(usage.cost_usd.toFixed(8)),
     tokens: { input: usage.input_tokens, output: usage.output_tokens },
     model_requests: usage.requests,
-    fallback_reason: fallbackReason(input, config),
+    fallback_reason,
     validation_errors: usage.validation_errors,
     failed_stages: Object.fromEntries(failed),
   };

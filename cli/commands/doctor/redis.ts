@@ -1,5 +1,6 @@
 import type { Connections } from "../../../shared/adapters/redis/connections.ts";
 import {
+  IN_A_CLUSTER,
   type RedisState,
   readClockSkewMs,
   readFsync,
@@ -12,10 +13,11 @@ const NEARLY_FULL = 0.8;
 const FULL = 0.98;
 const MOST_SKEW_MS = 2000;
 
-function server({ version, isReplica }: RedisState): Finding {
+function server({ version, isReplica, isCluster }: RedisState): Finding {
   if (isReplica) return fail("redis", "This is a replica, which takes no writes. Point REDIS_URL at the primary.");
   if (version && version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) < 0)
     return fail("redis", `Version ${version} lacks commands that the gate uses. Use ${OLDEST_VERSION} or later.`);
+  if (isCluster) return warn("redis", IN_A_CLUSTER);
   return ok("redis", `Version ${version ?? "unknown"}, a primary.`);
 }
 
@@ -52,6 +54,7 @@ function clock(skew_ms: number): Finding {
 }
 
 export async function examineRedis(connections: Connections): Promise<Finding[]> {
+  await connections.probe();
   const state = await readRedisState(connections);
   return [
     server(state),

@@ -15,6 +15,7 @@ const RECOVERY = { lockDuration: 8000, stalledInterval: 2000, maxStalledCount: 5
 const BULK_PRIORITY = 100;
 const KEEP_CALLERS_JOBS = { age: 86_400, count: 10_000 };
 const LOOK_AGAIN_MS = 1000;
+const JOBS_AT_ONCE = 200;
 
 export function createQueues({ queue: connection, prefix }: Connections, logger: Logger): Queues {
   const queues = new Map<QueueName, Queue>();
@@ -93,6 +94,17 @@ export function createQueues({ queue: connection, prefix }: Connections, logger:
         if (theirs.length > 0) await connection.xdel(queue.toKey("events"), ...theirs.map(([id]) => id));
         from = `(${events.at(-1)?.[0]}`;
       }
+    },
+
+    async removeWaitingCallersJobs(matches) {
+      const queue = queueOf("checks");
+      const ids = await queue.getRanges(["waiting", "prioritized", "delayed", "waiting-children"], 0, -1);
+      let removed = 0;
+      for (let from = 0; from < ids.length; from += JOBS_AT_ONCE) {
+        const jobs = await Promise.all(ids.slice(from, from + JOBS_AT_ONCE).map((id) => queue.getJob(id)));
+        for (const job of jobs) if (job && matches(job.data)) removed += await queue.remove(job.id as string);
+      }
+      return removed;
     },
 
     async expireCallersJobs() {

@@ -1,10 +1,11 @@
 import { APIConnectionError, APIError, OpenAI } from "openai";
-import { z } from "zod";
 import type { JsonObject } from "../../basics/json.ts";
-import { retryAfterMs } from "../../basics/retry-after.ts";
 import type { FailureReason } from "../../domain/failure.ts";
+import { MODEL_ANSWER_BYTES } from "../../domain/limits.ts";
 import type { Complaint } from "../../domain/ports/model.ts";
 import type { EndpointSettings } from "../../policy/policy-file.ts";
+import { replyOf } from "./completion.ts";
+import { failureOf } from "./provider-errors.ts";
 
 export interface Prompt {
   messages: { role: "system" | "user" | "assistant"; content: string }[];
@@ -15,7 +16,9 @@ export interface Prompt {
 export interface Tokens {
   input: number;
   output: number;
+  /** Of the input, those that were read from the provider's cache, and those that were written to it. */
   cached: number;
+  cache_written?: number;
 }
 
 export type Reply =
@@ -23,7 +26,7 @@ export type Reply =
   | {
       ok: false;
       reason: FailureReason;
-      /** Present when the model ran, so that it is paid for. */
+      /** Present when the model ran or may have, so that it is paid for. */
       ran?: { tokens: Tokens | undefined };
       retry_after_ms?: number;
       complaint?: Complaint;
@@ -36,86 +39,40 @@ export interface Endpoint {
   send(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
 }
 
-const Count = z.number().min(0);
-const TokenUsage = z.object({
-  usage: z.object({
-    prompt_tokens: Count,
-    completion_tokens: Count,
-    prompt_tokens_details: z.object({ cached_tokens: Count }).optional().catch(undefined),
-  }),
-});
+class AnswerTooLong extends Error {}
 
-const Completion = z.object({
-  choices: z.tuple(
-    [
-      z.object({
-        finish_reason: z.string().nullish(),
-        message: z.object({
-          refusal: z.string().nullish(),
-          content: z
-            .union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))])
-            .nullish(),
-        }),
-      }),
-    ],
-    z.unknown(),
-  ),
-  error: z.null().optional(),
-});
-
-/** A 200 can hold an error, no choice, HTML or nothing, so the body is not trusted to be what the SDK's types say. */
-function replyOf(body: unknown): Reply {
-  const usage = TokenUsage.safeParse(body).data?.usage;
-  const tokens = usage && {
-    input: usage.prompt_tokens,
-    output: usage.completion_tokens,
-    cached: usage.prompt_tokens_details?.cached_tokens ?? 0,
-  };
-  const choice = Completion.safeParse(body).data?.choices[0];
-  if (!choice || choice.finish_reason === "error")
-    return {
-      ok: false,
-      reason: "provider_error",
-      ran: tokens && { tokens },
-      complaint: { status: 200, message: "The answer is no chat completion." },
-    };
-  const { content, refusal } = choice.message;
-  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
-  if (refusal || choice.finish_reason === "content_filter" || blocks.some(({ type }) => type === "refusal"))
-    return { ok: false, reason: "refusal", ran: { tokens } };
-  if (choice.finish_reason === "length") return { ok: false, reason: "truncated", ran: { tokens } };
-  const text = blocks.map((block) => (block.type === "text" ? (block.text ?? "") : "")).join("");
-  return text.trim() ? { ok: true, text, tokens } : { ok: false, reason: "provider_error", ran: { tokens } };
+/** Breaks off an answer that passes the limit, as one from a model that never stops does. */
+async function boundedFetch(...request: Parameters<typeof fetch>): Promise<Response> {
+  const response = await fetch(...request);
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array>({
+    transform(chunk, stream) {
+      bytes += chunk.length;
+      if (bytes > MODEL_ANSWER_BYTES) throw new AnswerTooLong();
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), response);
 }
 
-const OUT_OF_MONEY =
-  /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|organization_usage_limit_exceeded/;
-
-function reasonOf({ status = 500, code, type, message }: APIError): FailureReason {
-  if (status === 402 || OUT_OF_MONEY.test(`${code} ${type}`)) return "quota_exhausted";
-  if (status === 429) return "rate_limited";
-  if (status === 401 || status === 403) return "unauthorized";
-  if (code === "content_filter") return "refusal";
-  if (/context.(?:length|size|window)/i.test(`${code} ${type} ${message}`)) return "context_overflow";
-  return status >= 500 || status === 408 ? "provider_error" : "bad_request";
+/** Gemini wraps its error in a list, where the SDK would not find it. */
+class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    message: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return super.makeStatusError(status, Array.isArray(body) ? body[0] : body, message, headers);
+  }
 }
 
-const asName = (text: unknown): string | undefined =>
-  typeof text === "string" && /^[a-z]{1,20}(?:[._][a-z]{1,20}){0,5}$/.test(text) ? text : undefined;
-
-function failureOf(error: unknown): Reply {
-  if (error instanceof APIConnectionError) return { ok: false, reason: "unreachable" };
-  if (!(error instanceof APIError)) return { ok: false, reason: "provider_error" };
-  const { status = 500, code, param, message, headers } = error;
-  const reason = reasonOf(error);
-  return {
-    ok: false,
-    reason,
-    retry_after_ms: ["rate_limited", "provider_error", "bad_request"].includes(reason)
-      ? retryAfterMs(headers)
-      : undefined,
-    complaint: { status, code: asName(code), param: asName(param), message },
-  };
+function failureThrown(thrown: unknown): Reply {
+  if (thrown instanceof AnswerTooLong) return { ok: false, reason: "truncated", ran: { tokens: undefined } };
+  if (thrown instanceof APIConnectionError) return { ok: false, reason: "unreachable" };
+  if (!(thrown instanceof APIError)) return { ok: false, reason: "provider_error" };
+  const { status = 500, error, message, headers } = thrown;
+  return failureOf({ status, error, message, headers });
 }
 
 function responseFormat(
@@ -136,7 +93,7 @@ export function createEndpoint(
   // Left to itself the SDK would retry, and would send the ids and headers in the environment to any host.
   const inherited =
     process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm)?.map((name) => [name.trim(), null]) ?? [];
-  const client = new OpenAI({
+  const client = new Client({
     baseURL,
     apiKey: apiKey ?? "none",
     adminAPIKey: null,
@@ -146,6 +103,7 @@ export function createEndpoint(
     maxRetries: 0,
     timeout: settings.timeout_ms + 1000,
     logLevel: "off",
+    fetch: boundedFetch,
     fetchOptions: { redirect: "manual" },
   });
   return {
@@ -164,8 +122,10 @@ export function createEndpoint(
       try {
         return replyOf(await client.chat.completions.create(body, { signal: AbortSignal.any([signal, timeout]) }));
       } catch (error) {
-        if (signal.aborted || timeout.aborted) return { ok: false, reason: signal.aborted ? "deadline" : "timeout" };
-        return failureOf(error);
+        // The provider may go on with a request that was dropped, and charge for it.
+        if (signal.aborted || timeout.aborted)
+          return { ok: false, reason: signal.aborted ? "deadline" : "timeout", ran: { tokens: undefined } };
+        return failureThrown(error);
       }
     },
   };

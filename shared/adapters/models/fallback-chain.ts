@@ -68,7 +68,8 @@ export function createFallbackChain(
       usage.cost_usd = addCosts(usage.cost_usd, cost ?? null);
     }
     if (recorded) return reply;
-    if (ran) recordings?.record(endpoint, prompt, reply);
+    if (ran && (reply.ok || !["timeout", "deadline"].includes(reply.reason)))
+      recordings?.record(endpoint, prompt, reply);
     await guard.record(reply, cost ?? 0);
     return reply;
   }

@@ -4,6 +4,7 @@ import { within } from "../../basics/within.ts";
 import type { Environment } from "../../policy/environment.ts";
 import { describeError } from "../../runtime/telemetry/errors.ts";
 import type { Logger } from "../../runtime/telemetry/logger.ts";
+import { orUnavailable } from "./script.ts";
 
 export type { Redis };
 
@@ -15,7 +16,8 @@ export interface Connections {
   /** Waits for Redis to come back, as BullMQ requires. */
   queue: Redis;
   subscriber: Redis;
-  isReady(): Promise<boolean>;
+  /** Rejects with StoreUnavailable unless Redis serves the prefix's keys. */
+  probe(): Promise<void>;
   close(): void;
 }
 
@@ -90,16 +92,14 @@ export async function connect(url: string, environment: Environment, logger: Log
     once(store, "ready").catch(() => {}),
   );
 
+  const prefix = `{${environment.DRAFTGATE_PREFIX}}`;
   return {
-    prefix: `{${environment.DRAFTGATE_PREFIX}}`,
+    prefix,
     store,
     queue,
     subscriber,
-    isReady: () =>
-      store.ping().then(
-        () => true,
-        () => false,
-      ),
+    // Any node of a cluster answers a PING, and only one has the keys.
+    probe: async () => void (await orUnavailable(store.exists(prefix))),
     close() {
       for (const connection of [store, queue, subscriber]) connection.disconnect();
     },

@@ -1,7 +1,7 @@
 import type { Delivery, Outbox } from "../../domain/ports/outbox.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
-import { asJson, scriptsOn } from "./script.ts";
+import { asJson, EVEN_WHEN_FULL, scriptsOn } from "./script.ts";
 
 const NAMES = `
 local outbox, dead = prefix .. 'outbox', prefix .. 'dead'
@@ -25,6 +25,16 @@ const BEGIN = `${FUNCTIONS}
 local state = redis.call('ZSCORE', outbox, args.id) and redis.call('HGET', place(args.id))
 if not state then redis.call('ZREM', outbox, args.id) end
 return state`;
+
+const TAKE_TURN = `${EVEN_WHEN_FULL}
+return redis.call('SET', prefix .. 'turn:' .. args.lane, 1, 'PX', args.gap_ms, 'NX')`;
+
+/** The key last:LANE holds when the lane's last delivery that was put off is due. */
+const PUT_OFF = `${EVEN_WHEN_FULL}
+local last = prefix .. 'last:' .. args.lane
+local due = math.max(args.now, tonumber(redis.call('GET', last) or 0)) + args.spacing_ms
+redis.call('SET', last, due, 'PX', due - args.now)
+redis.call('ZADD', prefix .. 'outbox', 'XX', due, args.id)`;
 
 /** Stores `texts.state` after a try. The delivery is due again at `args.retry_at`, dead with only `args.failure`, or else done. */
 const SETTLE = `${FUNCTIONS}
@@ -86,6 +96,8 @@ export function createOutbox(connections: Connections, config: Config): Outbox {
   const script = scriptsOn(connections, config);
   const take = script<string[]>("takeDeliveries", TAKE);
   const begin = script<string | null>("beginDelivery", BEGIN);
+  const takeTurn = script<"OK" | null>("takeTurn", TAKE_TURN);
+  const putOff = script<void>("putOffDelivery", PUT_OFF);
   const settle = script<void>("settleDelivery", SETTLE);
   const listDead = script<[number, [string, string][]]>("listDead", LIST_DEAD);
   const listWaiting = script<[string, string][]>("listWaiting", LIST_WAITING);
@@ -99,6 +111,8 @@ export function createOutbox(connections: Connections, config: Config): Outbox {
       const state = await begin({ id });
       return state ? deliveryOf(id, state) : undefined;
     },
+    takeTurn: async (lane, gap_ms) => (await takeTurn({ lane, gap_ms })) === "OK",
+    putOff: (id, lane, spacing_ms) => putOff({ id, lane, spacing_ms: Math.max(1, Math.ceil(spacing_ms)) }),
     settle: ({ id, at, since, attempts }, { failure, retry_at }) =>
       settle({ id, failure, retry_at }, asJson({ state: { at, since, attempts: attempts + 1, failure } })),
     async dead(offset, limit) {

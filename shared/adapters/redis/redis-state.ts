@@ -5,6 +5,7 @@ import { orUnavailable } from "./script.ts";
 export interface RedisState {
   version: string | undefined;
   isReplica: boolean;
+  isCluster: boolean;
   used_bytes: number;
   /** 0 when there is no limit. */
   max_bytes: number;
@@ -19,6 +20,7 @@ export async function readRedisState({ store }: Connections): Promise<RedisState
   return {
     version: info.redis_version,
     isReplica: info.role === "slave",
+    isCluster: info.cluster_enabled === "1",
     // The buffers of the AOF and of replicas do not count against the limit.
     used_bytes: Number(info.used_memory) - Number(info.mem_not_counted_for_evict ?? 0),
     max_bytes: Number(info.maxmemory ?? 0),
@@ -45,3 +47,6 @@ export async function readClockSkewMs({ store }: Connections): Promise<number> {
 /** The checks and validations that were accepted and have no result yet. */
 export const countPending = ({ store, prefix }: Connections): Promise<number> =>
   orUnavailable(store.zcard(`${prefix}:pending`));
+
+export const IN_A_CLUSTER =
+  "This is a node of a Redis Cluster. Draftgate works only while this node owns the slot of DRAFTGATE_PREFIX, and stops when a failover or a resharding moves it. Use one primary, with Sentinel for failover.";

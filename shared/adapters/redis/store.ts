@@ -1,3 +1,4 @@
+import type { CallersJobs } from "../../domain/ports/queues.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import type { Config } from "../../policy/config.ts";
 import { createAuditLog } from "./audit-log.ts";
@@ -12,11 +13,7 @@ import { createSamples } from "./samples.ts";
 import { createTickets } from "./tickets.ts";
 import { createUsers } from "./users.ts";
 
-export function createStore(
-  connections: Connections,
-  config: Config,
-  forgetJobs: (ids: string[]) => Promise<void>,
-): Store {
+export function createStore(connections: Connections, config: Config, jobs: CallersJobs): Store {
   const items = createItems(connections, config);
   const log = createAuditLog(connections, config);
   return {
@@ -26,7 +23,7 @@ export function createStore(
     quality: createQuality(connections, config, log),
     samples: createSamples(connections, config),
     outbox: createOutbox(connections, config),
-    tickets: createTickets(connections, config, items, forgetJobs),
+    tickets: createTickets(connections, config, items, jobs),
     users: createUsers(connections, config),
     controls: createControlStore(connections, config),
     modelCounters: redisCounters(connections, config, "model"),

@@ -21,6 +21,10 @@ export interface Outbox {
   takeDue(most: number, lease_ms: number): Promise<string[]>;
   /** Undefined, and off the outbox, when it is settled or its record is gone. */
   begin(id: string): Promise<Delivery | undefined>;
+  /** True when the lane has had no turn for `gap_ms`. It then counts as having one now. */
+  takeTurn(lane: string, gap_ms: number): Promise<boolean>;
+  /** Makes the delivery due `spacing_ms` after the last one that was put off in its lane. This counts as no try. */
+  putOff(id: string, lane: string, spacing_ms: number): Promise<void>;
   settle(delivery: Delivery, settlement: Settlement): Promise<void>;
   /** The newest first. */
   dead(offset: number, limit: number): Promise<{ total: number; deliveries: Delivery[] }>;

@@ -28,10 +28,17 @@ export async function startChatwoot(beforeAnswer = () => {}) {
     account: { id: 1 },
   });
 
-  async function add({ content, message_type = "outgoing", private: isPrivate = false, age_seconds = 0 }) {
+  async function add({
+    content = null,
+    attachments,
+    message_type = "outgoing",
+    private: isPrivate = false,
+    age_seconds = 0,
+  }) {
     const message = {
       id: 100 + messages.length,
       content: message_type === "outgoing" ? rendered(content) : content,
+      attachments,
       conversation_id: CONVERSATION,
       message_type: TYPES.indexOf(message_type),
       private: isPrivate,
@@ -44,7 +51,8 @@ export async function startChatwoot(beforeAnswer = () => {}) {
 
   const server = await serve(async ({ url, headers, text }, response) => {
     const { pathname, searchParams } = new URL(url, "http://127.0.0.1");
-    if (headers.api_access_token !== token) return sendJson(response, {}, 401);
+    // Behind nginx, a header with underscores never arrives.
+    if (headers["api-access-token"] !== token) return sendJson(response, {}, 401);
     if (pathname !== `/api/v1/accounts/1/conversations/${CONVERSATION}/messages`) return sendJson(response, {}, 404);
     const before = Number(searchParams.get("before") ?? Number.POSITIVE_INFINITY);
     if (!text) return sendJson(response, { meta: {}, payload: messages.filter(({ id }) => id < before).slice(-20) });
