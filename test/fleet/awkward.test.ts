@@ -33,7 +33,7 @@ test("a thread gives the verdict that the event loop gives, with a model too", a
 });
 
 test("a quote that is cut shows no part of a card", async () => {
-  const card = madeUp("card_number").replace(/\D/g, "");
+  const card = madeUp("mastercard").replace(/\D/g, "");
   const notes = `${"x".repeat(975)}, ${card}, ${"y".repeat(100)}`;
   const request = { ...GOOD, draft_reply: "Your plan costs $40.", customer_context: { notes, plan_price: 40 } };
   const [{ quote }] = (await createGate({ env: {} }).check(request)).grounding.claims;
