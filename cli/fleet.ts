@@ -95,7 +95,7 @@ export async function startFleet(
     const pipeline = notingErrors(wirePipeline(config, store.modelCounters, metrics, {}, roles), failures);
     for (const { skipped } of await pipeline.knowledge()) for (const sentence of skipped) logger.warn(sentence);
     const ports = { ...store, config, metrics, logger };
-    const runner = createQueuedRunner({ ...ports, pipeline, queues });
+    const runner = createQueuedRunner({ ...ports, roles, pipeline, queues });
     const courier = roles.includes("delivery")
       ? createCourier({ ...ports, enqueue: (id) => queues.enqueue("delivery", id, false) })
       : undefined;

@@ -5,7 +5,7 @@ import { TEXT_WORK_MS } from "../shared/domain/limits.ts";
 import { type ConfigData, configToData } from "../shared/policy/config.ts";
 import { PACKAGE_FILE } from "../shared/policy/files.ts";
 import type { Compute } from "../shared/runtime/stage.ts";
-import { OutOfTime, withTimeLimit } from "../shared/runtime/time-limit.ts";
+import { batchesWithTimeLimit, OutOfTime, withTimeLimit } from "../shared/runtime/time-limit.ts";
 import type { Tools } from "./text-work.ts";
 import type { ContractFile } from "./validator/contract.ts";
 
@@ -21,8 +21,8 @@ export type ComputeWith = (tools: Tools, signal: AbortSignal) => Compute<Tools>;
 
 /** Work on more characters than this goes straight to a thread. A full-length ticket has about a third as many. */
 const LARGE = 48_000;
-/** Smaller work moves to a thread once it has held the event loop this long. */
-const ON_THE_LOOP_MS = 300;
+/** Smaller work moves to a thread once it has held the event loop for so many milliseconds. */
+const onTheLoop = batchesWithTimeLimit(300);
 
 /** For a library user's own rules and contracts, which are functions and cannot go to a thread. */
 export const computeInPlace: ComputeWith = (tools) => async (work, input) =>
@@ -45,7 +45,7 @@ export function computeWithThreads(contracts: () => ContractFile[]): ComputeWith
   return (tools, signal) => async (work, given) => {
     const input = JSON.stringify(given);
     try {
-      if (input.length <= LARGE) return withTimeLimit(ON_THE_LOOP_MS, () => work(given, tools));
+      if (input.length <= LARGE) return await onTheLoop(() => work(given, tools));
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
     }

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { CheckRequest } from "../domain/check-request.ts";
 import type { AuditRecord } from "../domain/log-entry.ts";
 import type { Queues } from "../domain/ports/queues.ts";
@@ -6,6 +7,7 @@ import { lapseOf, underControls } from "../domain/release.ts";
 import { followUpOf } from "../domain/review-routing.ts";
 import type { Check, Outcomes, Stamp, Validation } from "../domain/submission.ts";
 import { isValidationId, UNKNOWN_MAKER } from "../domain/submission.ts";
+import type { Role } from "../domain/topology.ts";
 import { readyStages, type StageName, TOPOLOGY, VALIDATOR } from "../domain/topology.ts";
 import type { ValidationRequest, ValidationResult } from "../domain/validation.ts";
 import { checkCounts, weekOf } from "../evaluation/counts.ts";
@@ -32,7 +34,12 @@ export interface QueuedRunner {
 const CRASHED = { ok: false, reason: "crashed" } as const;
 const MISSED = { ok: false, reason: "deadline" } as const;
 
+const HANDED_ON_CHARACTERS = 1_000_000;
+const HANDED_ON_MS = 5000;
+
 export interface RunnerPorts {
+  /** The roles of this process. */
+  roles: readonly Role[];
   pipeline: Pipeline;
   records: Records;
   queues: Queues;
@@ -48,6 +55,7 @@ interface Pinned extends Begun<CheckRequest> {
 }
 
 export function createQueuedRunner({
+  roles,
   pipeline,
   records,
   queues,
@@ -56,6 +64,22 @@ export function createQueuedRunner({
   logger,
 }: RunnerPorts): QueuedRunner {
   const pinnedConfig = pinnedConfigs(own, records.policy);
+
+  /**
+   * What this process knows of a check after it has run a stage. When it also gets the next stage's job, it need not read
+   * the record again, and the stages share their readings of the text.
+   */
+  const handedOn = new LRUCache<string, Pinned>({
+    maxSize: HANDED_ON_CHARACTERS,
+    sizeCalculation: ({ size }) => size,
+    ttl: HANDED_ON_MS,
+  });
+
+  function takeHandedOn(id: string, stage: StageName): Pinned | undefined {
+    const known = handedOn.get(`${id} ${stage}`);
+    handedOn.delete(`${id} ${stage}`);
+    return known;
+  }
 
   async function beginCheck(id: string, stage: string): Promise<Pinned | undefined> {
     const begun = await records.begin<CheckRequest>(id, stage);
@@ -135,7 +159,7 @@ export function createQueuedRunner({
 
   return {
     async runStage(stage, id) {
-      const begun = await beginCheck(id, stage);
+      const begun = takeHandedOn(id, stage) ?? (await beginCheck(id, stage));
       if (!begun) return;
       const { check, config, outcomes, starts, isBulk } = begun;
       // An earlier release starts the scorer beside grounding. It is started again when grounding is done.
@@ -148,14 +172,13 @@ export function createQueuedRunner({
           ? CRASHED
           : await executeStage(pipeline.stagesUnder(config), stage, check, outcomes, countRequest, metrics));
       if (stage === "router") return finishCheck(begun, outcome as Outcomes["router"]);
-      const finished = await records.writeOutcome(
-        id,
-        stage,
-        outcome,
-        check.is_mixed ? UNKNOWN_MAKER : (own.stamps()[stage] as Stamp),
-      );
-      const follows = (next: StageName): boolean => TOPOLOGY[next].needs.some((need) => need === stage);
-      if (finished) await enqueueAll(readyStages(finished).filter(follows), id, isBulk);
+      const stamp = check.is_mixed ? UNKNOWN_MAKER : (own.stamps()[stage] as Stamp);
+      const { finished = [], isFirst } = (await records.writeOutcome(id, stage, outcome, stamp)) ?? {};
+      const next = readyStages(finished).filter((each) => TOPOLOGY[each].needs.some((need) => need === stage));
+      // The router always reads the record, since it needs the controls as they are now.
+      for (const each of next.filter((name) => isFirst && name !== "router" && roles.includes(name)))
+        handedOn.set(`${id} ${each}`, { ...begun, starts: 1, outcomes: { ...outcomes, [stage]: outcome } });
+      await enqueueAll(next, id, isBulk);
     },
 
     async runValidation(id) {

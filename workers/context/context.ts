@@ -85,11 +85,12 @@ export const context: Stage<"context", ContextPorts> = async (
   const results = await loadEndpoints(request, signal);
   for (const result of results)
     meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
-  const loaded = loadedFrom(results);
+  let loaded = loadedFrom(results);
   const profile = config.profile(request.profile);
   if (profile.context.knowledge_base) {
     const query = await compute(knowledgeQueryOf, { request, loaded });
-    loaded.sources = await knowledge.search(profile, { ...query, given: request.retrieved_sources ?? [] });
+    const sources = await knowledge.search(profile, { ...query, given: request.retrieved_sources ?? [] });
+    loaded = { ...loaded, sources };
   }
   const failures = results.filter((result) => "failure" in result);
   return {

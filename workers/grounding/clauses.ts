@@ -46,10 +46,14 @@ const isListItem = (clause: Sentence, roots: string[]): boolean =>
   !isConditional(clause) &&
   !roots.some((root) => /\d/.test(root));
 
-const OPPOSITES = [...wordsNamed("polarity.opposites")].map((entry) => meaningsOf(tokenize(entry)));
+const OPPOSITES = new Map<string, string[]>();
+for (const entry of wordsNamed("polarity.opposites")) {
+  const pair = meaningsOf(tokenize(entry));
+  for (const root of pair)
+    OPPOSITES.set(root, [...(OPPOSITES.get(root) ?? []), ...pair.filter((other) => other !== root)]);
+}
 
-export const oppositesOf = (root: string): string[] =>
-  OPPOSITES.flatMap((pair) => (pair.includes(root) ? pair.filter((other) => other !== root) : []));
+export const oppositesOf = (root: string): string[] => OPPOSITES.get(root) ?? [];
 
 /** A source's clause in the claim's own words. Beside "the line stays open", "do not close the line" is read as "open the line". */
 export function inWordsOf(claim: readonly string[], clause: Clause): Clause {

@@ -79,11 +79,10 @@ return {
   args.seals and is_held(args.id, ticket) or 0,
 }`;
 
-/** Writes `texts.outcome` for `args.stage` once, and gives the finished stages. */
+/** Writes `texts.outcome` for `args.stage` once. Gives 1 if it was the first, and the finished stages. */
 export const WRITE_OUTCOME = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
 ${WHILE_PENDING} false end
-redis.call('HSETNX', record(args.id), 'out:' .. args.stage, texts.outcome)
-return finished(args.id)`;
+return {redis.call('HSETNX', record(args.id), 'out:' .. args.stage, texts.outcome), finished(args.id)}`;
 
 /** Work on a finished record gets a count that is past any limit. */
 export const COUNT_REQUEST = `${EVEN_WHEN_FULL}

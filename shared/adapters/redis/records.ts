@@ -46,7 +46,7 @@ export function createRecords(connections: Connections, config: Config): Records
   const claim = script<[id: string, hash: string] | "backlog_full" | "no_policy">("claim", CLAIM);
   const noteJob = script<void>("noteJob", NOTE_JOB);
   const begin = script<[number, (string | null)[], string[], number] | string | null>("begin", BEGIN);
-  const writeOutcome = script<string | null>("writeOutcome", WRITE_OUTCOME);
+  const writeOutcome = script<[number, string] | null>("writeOutcome", WRITE_OUTCOME);
   const countRequest = script<number>("countRequest", COUNT_REQUEST);
   const finish = script<number>("finish", FINISH);
   const read = script<[(string | null)[], number, number, string[], string | null]>("read", READ);
@@ -122,6 +122,7 @@ export function createRecords(connections: Connections, config: Config): Records
       return {
         submission: storedSubmission(JSON.parse(submission as string)),
         ...storedOutcomes(STAGES.flatMap((name, i) => (outcomes[i] ? [[name, JSON.parse(outcomes[i])]] : []))),
+        size: (submission as string).length,
         starts,
         isBulk: bulk === "1",
         isTicketHeld: held === 1,
@@ -133,11 +134,11 @@ export function createRecords(connections: Connections, config: Config): Records
       (await orUnavailable(connections.store.get(`${connections.prefix}:policy:${version}`))) ?? undefined,
 
     async writeOutcome(id, stage, outcome, stamp) {
-      const finished = await writeOutcome(
+      const written = await writeOutcome(
         { id, stage },
         asJson({ outcome: { ...outcomeToStore(stage, outcome), stamp } }),
       );
-      return finished ? stagesIn(finished) : undefined;
+      return written ? { isFirst: written[0] === 1, finished: stagesIn(written[1]) } : undefined;
     },
 
     countRequest: (id, stage) => countRequest({ id, stage }),

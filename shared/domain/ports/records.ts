@@ -23,6 +23,8 @@ export interface Claim {
 }
 
 export interface Begun<Request> {
+  /** Of the submission, in characters. */
+  size: number;
   submission: Submission<Request>;
   outcomes: Outcomes;
   stamps: Stamps;
@@ -63,8 +65,13 @@ export interface Records {
   begin<Request>(id: string, stage: string): Promise<Begun<Request> | undefined>;
   /** The stored policy that a claim pinned, or undefined when it is gone. */
   policy(version: string): Promise<string | undefined>;
-  /** Gives the stages that have an outcome now, or undefined when the check is finished. */
-  writeOutcome(id: string, stage: StageName, outcome: Outcome<unknown>, stamp: Stamp): Promise<string[] | undefined>;
+  /** Gives whether this outcome is the one that stays, and the stages that have one now. Undefined when the check is finished. */
+  writeOutcome(
+    id: string,
+    stage: StageName,
+    outcome: Outcome<unknown>,
+    stamp: Stamp,
+  ): Promise<{ isFirst: boolean; finished: string[] } | undefined>;
   countRequest(id: string, stage: string): Promise<number>;
   /** True for the one caller whose result was written. */
   finish(id: string, finish: Finish): Promise<boolean>;

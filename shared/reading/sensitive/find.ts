@@ -1,4 +1,5 @@
 import { leavesOf } from "../../basics/json.ts";
+import { keptByText } from "../../basics/kept-by-text.ts";
 import { wordsOfName } from "../../basics/names.ts";
 import { withoutOverlaps } from "../../basics/span.ts";
 import type { PlainText } from "../../domain/text.ts";
@@ -54,11 +55,11 @@ const unescaped = (text: string): string =>
   );
 
 /** An escape such as `\n` or `%20` glues a value to a letter or a digit, so the text is read without its escapes too. */
-function scan(text: string): Found[] {
+const scan = keptByText(100_000, (text): Found[] => {
   const spaced = unescaped(text);
   if (spaced === text) return scanAsWritten(text);
   return forbiddenFirst(text.length, [scanAsWritten(text), scanAsWritten(spaced)]);
-}
+});
 
 /** Looks in the text as it reads and as it was written, since markup can both split a value and hide one. */
 export function findSensitive(submitted: string, plain: PlainText = toPlain(submitted)): Sensitive[] {

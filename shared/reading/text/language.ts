@@ -1,4 +1,5 @@
 import { eld } from "eld/extrasmall";
+import { keptByText } from "../../basics/kept-by-text.ts";
 import type { TextLanguage } from "../../domain/text.ts";
 import { PACKS, type Pack } from "../languages/packs.ts";
 import type { Sentence } from "./sentence.ts";
@@ -34,10 +35,12 @@ function allowance(pack: Pack, words: string[]): number {
   return (words.length < 8 ? 0.1 : 0.04) + (grammar >= 0.3 ? 0.1 : 0);
 }
 
+const scoresOf = keptByText(20_000, (text) => eld.detect(text).getScores());
+
 /** The language of most of the words. It is `unknown` when they are fewer than `fewest` and of no language with rules. */
 export function languageOf(sentences: readonly Sentence[], fewest = 1): TextLanguage {
   const words = tellingWords(sentences);
-  const scores = eld.detect(words.join(" ")).getScores();
+  const scores = scoresOf(words.join(" "));
   const best = Math.max(0, ...Object.values(scores));
   const [judged] = JUDGED.filter((pack) => (scores[pack.code] ?? -1) >= best - allowance(pack, words)).sort(
     (a, b) => (scores[b.code] ?? 0) - (scores[a.code] ?? 0),

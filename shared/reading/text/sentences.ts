@@ -1,3 +1,4 @@
+import { keptByText } from "../../basics/kept-by-text.ts";
 import type { PlainText } from "../../domain/text.ts";
 import type { RegionKind } from "./markup.ts";
 import { toPlain } from "./plain.ts";
@@ -28,17 +29,5 @@ export function sentencesOf({ text, regions }: Pick<PlainText, "text" | "regions
 export const ownSentences = (sentences: Sentence[]): Sentence[] =>
   sentences.filter(({ region }) => region === "body" || region === "code");
 
-/** The same articles come with ticket after ticket, and several stages read each. All are dropped when it is full. */
-const recent = { sentences: new Map<string, Sentence[]>(), characters: 0 };
-const MOST_CHARACTERS = 300_000;
-
-/** The sentences of a message or a source. Their spans are into its plain text. */
-export function readSentences(submitted: string): Sentence[] {
-  const known = recent.sentences.get(submitted);
-  if (known) return known;
-  if (recent.characters > MOST_CHARACTERS) Object.assign(recent, { sentences: new Map(), characters: 0 });
-  const sentences = sentencesOf(toPlain(submitted));
-  recent.characters += submitted.length + 50;
-  recent.sentences.set(submitted, sentences);
-  return sentences;
-}
+/** The sentences of a message or a source. Their spans are into its plain text. The same articles come with ticket after ticket. */
+export const readSentences = keptByText(300_000, (submitted): Sentence[] => sentencesOf(toPlain(submitted)));

@@ -1,4 +1,4 @@
-import { keptByWord } from "../../basics/kept-by-word.ts";
+import { keptByText } from "../../basics/kept-by-text.ts";
 import { foldCase } from "../../basics/names.ts";
 import { packOfWord, wordsNamed } from "../languages/packs.ts";
 
@@ -64,4 +64,4 @@ export const stemOf = (word: string): string =>
   word.length > LONGEST_WORD ? word : (packOfWord(word)?.stem?.(word) ?? word);
 
 /** The part of a word that its forms and its near relatives share. */
-export const rootOf = keptByWord((word) => stemOf(word).slice(0, packOfWord(word)?.root_length));
+export const rootOf = keptByText(3_000_000, (word) => stemOf(word).slice(0, packOfWord(word)?.root_length));

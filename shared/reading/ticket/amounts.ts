@@ -1,4 +1,4 @@
-import { keptByWord } from "../../basics/kept-by-word.ts";
+import { keptByText } from "../../basics/kept-by-text.ts";
 import { withWords } from "../languages/packs.ts";
 import { type Quantity, quantitiesIn } from "../text/quantities.ts";
 import type { DataRecord, Field } from "./records.ts";
@@ -16,7 +16,7 @@ export const quantitiesOfField = (field: Field): Quantity[] => [...quantitiesOfV
 
 const measuresIn = (text: string): Quantity[] =>
   quantitiesIn(text).filter(({ unit }) => unit !== "" && unit !== "money");
-const namesAUnit = keptByWord((word) => measuresIn(`5 ${word}`).length > 0);
+const namesAUnit = keptByText(300_000, (word) => measuresIn(`5 ${word}`).length > 0);
 
 /** A field's name gives its number a unit: `days_since_delivery: 6`, `amount_kopecks: 632000`. */
 function quantitiesOfValue({ name, value }: Field): Quantity[] {

@@ -1,3 +1,4 @@
+import { memoized } from "../../basics/memoized.ts";
 import type { Span } from "../../basics/span.ts";
 import type { Outcome } from "../../domain/failure.ts";
 import { type Basis, type Criterion, type Issue, isAtLeast, type Severity } from "../../domain/issue.ts";
@@ -26,10 +27,12 @@ export interface Draft {
   language: TextLanguage;
 }
 
+const sentencesIn = memoized(sentencesOf);
+
 /** Takes the context stage's reading of the draft, and makes one when that stage gave none. */
 export function draftOf(submitted: string, context?: Outcome<Pick<ContextOutput, "draft" | "draft_language">>): Draft {
   const plain = context?.ok ? context.value.draft : toPlain(submitted);
-  const sentences = sentencesOf(plain);
+  const sentences = sentencesIn(plain);
   const own = ownSentences(sentences);
   const body = own.filter(({ region }) => region === "body");
   return {

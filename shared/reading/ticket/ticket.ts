@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../basics/json.ts";
+import { memoized } from "../../basics/memoized.ts";
 import type { CheckRequest, Source, Turn } from "../../domain/check-request.ts";
 import { isMissingValue } from "../../domain/missing-value.ts";
 import type { Loaded } from "../../domain/stage-outputs.ts";
@@ -18,7 +19,13 @@ export interface Ticket {
 
 const isNoMessage = (text: string): boolean => !text.trim() || isMissingValue(text) || /^\s*\{\{.*\}\}\s*$/.test(text);
 
-export function ticketOf(request: CheckRequest, loaded: Loaded = {}): Ticket {
+const NOTHING: Loaded = {};
+const ticketsOf = memoized((request: CheckRequest) => memoized((loaded: Loaded) => filledIn(request, loaded)));
+
+/** Stages that run in one process get the same ticket, and with it all that has been read from it. */
+export const ticketOf = (request: CheckRequest, loaded = NOTHING): Ticket => ticketsOf(request)(loaded);
+
+function filledIn(request: CheckRequest, loaded: Loaded): Ticket {
   const history = loaded.history ?? request.history ?? [];
   const given = request.customer_message ?? "";
   return {

@@ -1,6 +1,5 @@
 import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
-import type { TextLanguage } from "../../domain/text.ts";
 import { contentRoots } from "../text/grammar.ts";
 import { boldTexts, type Label, labelsIn } from "../text/labels.ts";
 import { languageOf } from "../text/language.ts";
@@ -16,10 +15,6 @@ const articlesOf = (ticket: Ticket): Sentence[][] =>
     .filter((source) => dataOf(source) === undefined)
     .map(({ title = "", text }) => [...readSentences(title), ...readSentences(text)]);
 
-const sourceLanguagesOf = memoized((ticket: Ticket): TextLanguage[] =>
-  articlesOf(ticket).map((article) => languageOf(article)),
-);
-
 const vocabularyOf = memoized((ticket: Ticket): Set<string> => {
   const said = [ticket.message, ...ticket.history.map(({ text }) => text)].flatMap(readSentences);
   const recorded = recordsOf(ticket).flatMap(({ fields }) =>
@@ -31,13 +26,10 @@ const vocabularyOf = memoized((ticket: Ticket): Set<string> => {
 });
 
 /** True when the ticket has articles, and none of them is in the draft's language. */
-export function isInAnotherLanguage(draft: Draft, ticket: Ticket): boolean {
-  const languages = sourceLanguagesOf(ticket);
-  return (
-    languages.length > 0 &&
-    !languages.some((language) => language === draft.language || [language, draft.language].includes("unknown"))
-  );
-}
+export const isInAnotherLanguage = memoized((draft: Draft, ticket: Ticket): boolean => {
+  const articles = draft.language === "unknown" ? [] : articlesOf(ticket);
+  return articles.length > 0 && !articles.some((article) => [draft.language, "unknown"].includes(languageOf(article)));
+});
 
 const boldOf = memoized((draft: Draft): string[] => boldTexts(draft.submitted).slice(0, 50));
 
@@ -47,6 +39,6 @@ const boldOf = memoized((draft: Draft): string[] => boldTexts(draft.submitted).s
  */
 export function unknownLabels(sentence: Sentence, draft: Draft, ticket: Ticket): Label[] {
   const labels = labelsIn(sentence, boldOf(draft), draft.language !== "other");
-  if (labels.length === 0 || sourceLanguagesOf(ticket).length === 0 || isInAnotherLanguage(draft, ticket)) return [];
+  if (labels.length === 0 || articlesOf(ticket).length === 0 || isInAnotherLanguage(draft, ticket)) return [];
   return labels.filter((label) => !label.roots.every((root) => vocabularyOf(ticket).has(root)));
 }

@@ -11,7 +11,7 @@ export const wrongLanguage = defineRule({
   fix: messageOf("wrong_language.fix"),
   find({ draft, customerLanguage, ticket, request }) {
     if ([draft.language, customerLanguage].includes("unknown")) return [];
-    if (![customerLanguage, customerLanguageOf(ticket)].includes(draft.language)) return [{}];
+    if (draft.language !== customerLanguage && draft.language !== customerLanguageOf(ticket)) return [{}];
     if (draft.language !== "other" || request.language) return [];
     const [written, wanted] = [draft.body, messageSentences(ticket)].map(sureLanguageOf);
     return written && wanted && written !== wanted ? [{}] : [];
