@@ -14,7 +14,7 @@ x-role: &role
   pull_policy: never
   init: true
   read_only: true
-  mem_limit: 640m
+  mem_limit: 1g
   # A worker that is told to stop gives its jobs DRAFTGATE_DEADLINE_MS to end. Keep this 30 s longer.
   stop_grace_period: 90s
   env_file: [{ path: .env, required: false }]

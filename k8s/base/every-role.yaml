@@ -39,7 +39,7 @@ spec:
           volumeMounts: [{ name: config, mountPath: /etc/draftgate, readOnly: true }]
           resources:
             # It leaves room for a command such as `draftgate doctor` beside the worker.
-            limits: { memory: 640Mi }
+            limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -24,9 +24,9 @@ test("the package exports these values", () => {
   expect(Object.keys(client).sort()).toEqual(["DraftgateError", "createClient", "verifyWebhook"]);
 });
 
-test("data of format 1 opens whole, and its unfinished work goes on", async () => {
+test.each([1, 2])("data of format %i opens whole, and its unfinished work goes on", async (format) => {
   const { commands, ids, verdict, certificate } = JSON.parse(
-    readFileSync(new URL("../fixtures/stored-format-1.json", import.meta.url), "utf8"),
+    readFileSync(new URL(`../fixtures/stored-format-${format}.json`, import.meta.url), "utf8"),
   );
   const receiver = await startReceiver();
   const env = fleetEnv(receiver.env);
