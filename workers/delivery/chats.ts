@@ -18,8 +18,6 @@ function causeIn(answer: string): string | undefined {
 
 /** What Slack's or Telegram's refusal means. One that names a cause, such as a chat that is gone, will not pass by itself. */
 export function chatRefusal(status: number, answer: string): Attempt | undefined {
-  const seconds = Number(valueAt(parseJson(answer), ["parameters", "retry_after"]));
-  if (seconds > 0) return { failure: `The receiver answered ${status}.`, retry_after_ms: seconds * 1000 };
   const cause = [400, 401, 403, 404, 410].includes(status) && causeIn(answer);
   return cause ? { failure: `The chat answered ${status}: ${cause}.`, isFinal: true } : undefined;
 }

@@ -1,3 +1,4 @@
+import { parseJson, valueAt } from "../../shared/basics/json.ts";
 import { retryAfterMs } from "../../shared/basics/retry-after.ts";
 import { DELIVERY } from "../../shared/domain/topology.ts";
 import { describeError } from "../../shared/runtime/telemetry/errors.ts";
@@ -51,11 +52,12 @@ export async function post({ url, headers, body, isChat }: Message): Promise<Att
   // n8n answers 409 both before its execution has begun to wait ("running already") and after it has ended.
   if (status === 409 && /finished (?:already|with error)/i.test(answer))
     return { failure: "The n8n execution has already finished.", isFinal: true };
+  const telegramSeconds = Number(valueAt(parseJson(answer), ["parameters", "retry_after"]));
   return (
     (isChat && chatRefusal(status, answer)) || {
       failure: `The receiver answered ${status}.`,
       isFinal: status === 410,
-      retry_after_ms: retryAfterMs(response.headers),
+      retry_after_ms: retryAfterMs(response.headers) ?? (telegramSeconds * 1000 || undefined),
     }
   );
 }
