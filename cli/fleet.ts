@@ -3,7 +3,6 @@ import { watchFleet } from "../shared/adapters/bullmq/fleet-gauges.ts";
 import { createQueues } from "../shared/adapters/bullmq/queues.ts";
 import { connect } from "../shared/adapters/redis/connections.ts";
 import { createFailures } from "../shared/adapters/redis/failures.ts";
-import { createHeartbeats } from "../shared/adapters/redis/heartbeats.ts";
 import { IN_A_CLUSTER, readRedisState } from "../shared/adapters/redis/redis-state.ts";
 import { createStore } from "../shared/adapters/redis/store.ts";
 import { createWaiter } from "../shared/adapters/redis/waiter.ts";
@@ -60,10 +59,9 @@ export async function startFleet(
   const connections = await connect(redisUrl, config.environment, logger);
   const queues = createQueues(connections, logger);
   const store = createStore(connections, config, queues);
-  const { records } = store;
+  const { records, heartbeats } = store;
   const waiter = roles.includes("gateway") ? createWaiter(connections, records) : undefined;
   const failures = createFailures(connections, config);
-  const heartbeats = createHeartbeats(connections, config);
   const metrics = notingFailures(createMetrics(logger, config), failures);
   metrics.watch("redis_up", "1 while Redis answers this process.", [], async () => [
     [
@@ -127,7 +125,7 @@ export async function startFleet(
       loops.push(courier.relay(stopping.signal));
     }
     if (intake) queues.workForCallers(CALLERS_JOBS_AT_ONCE, (job) => handleCallersJob(job, intake, records.noteJob));
-    loops.push(heartbeats.beat(roles, stopping.signal));
+    loops.push(heartbeats.beat(roles, url, stopping.signal));
     logger.info({ url, roles, policy_version: config.version, model: DRAFTGATE_MODEL ?? "builtin" }, "started");
     return { url, store, stop };
   } catch (error) {

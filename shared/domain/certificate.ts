@@ -24,7 +24,12 @@ export const Certificate = Terms.extend({
 export type Certificate = z.infer<typeof Certificate>;
 
 /** The audits of the period in which the sequential test tripped. */
-export const Revocation = z.object({ at: z.number(), audited: z.int(), bad: z.int() });
+export const Revocation = z.object({
+  at: z.number(),
+  audited: z.int(),
+  bad: z.int(),
+  check_ids: z.array(z.string()).optional().describe("Up to 20 of the bad replies."),
+});
 export type Revocation = z.infer<typeof Revocation>;
 
 /** A random sample that is being labelled for a certificate. */

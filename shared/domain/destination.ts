@@ -36,7 +36,7 @@ export type Destination = z.infer<typeof Destination>;
 
 export const DeliverySettings = z.strictObject({
   /** Where reviewers reach the gateway. Notices link to it. */
-  public_url: Url.default("http://127.0.0.1:8080"),
+  public_url: Url.optional(),
   callback_headers_from_env: HeadersFromEnv,
   retry_hours: z.number().min(0).max(24).default(24),
   destinations: z

@@ -35,6 +35,8 @@ export interface Labels {
   sampled_for?: "audit" | "study";
   blind_good?: boolean;
   blind_by?: string;
+  /** In milliseconds since the epoch. */
+  blind_at?: number;
 }
 
 export interface LogEntry extends AuditRecord, Labels {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isDeeperThan, isObject, type JsonObject } from "../basics/json.ts";
+import { messageOf, textOf } from "../messages/catalog.ts";
 import { coerce } from "./coerce.ts";
 import { InputError, type InputErrorCode } from "./input-error.ts";
 import { LIMITS } from "./limits.ts";
@@ -93,7 +94,7 @@ const isPlaceholder = (value: unknown): boolean => typeof value === "string" && 
 export const isNamed = (value: unknown): boolean =>
   (typeof value === "string" ? value.trim() : (value ?? "")) !== "" && !isPlaceholder(value);
 
-export const unknownFieldWarning = (field: string): string => `Unknown field "${field}" was ignored.`;
+export const unknownFieldWarning = (field: string): string => textOf(messageOf("warning.unknown_field", { field }));
 
 export const unknownFieldIn = (warning: string): string | undefined =>
   /^Unknown field "(.*)" was ignored\.$/s.exec(warning)?.[1];
@@ -137,7 +138,7 @@ export function requestReader<T extends z.ZodObject>(
       request,
       warnings: [
         ...unknown.slice(0, MOST_WARNINGS).map(unknownFieldWarning),
-        ...unfilled.map((field) => `${field} was ignored: it holds a placeholder for a missing value.`),
+        ...unfilled.map((field) => textOf(messageOf("warning.placeholder", { field }))),
       ],
     };
   };

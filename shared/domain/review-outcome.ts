@@ -9,6 +9,10 @@ export const Review = z.object({
   override: z.boolean().optional().describe("A lead approved it in spite of a critical issue."),
   team: z.string().optional(),
   reason: z.string().optional(),
+  unsent: z
+    .object({ text: z.string().optional(), question: z.string().optional() })
+    .optional()
+    .describe("What the reviewer who escalated it had typed. It is not approved."),
   lapsed: z.boolean().optional().describe("The approval no longer holds."),
 });
 export type Review = z.infer<typeof Review>;

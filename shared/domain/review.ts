@@ -42,8 +42,19 @@ export type QueueCounts = z.infer<typeof QueueCounts>;
 const Score = z.number().min(0).max(100);
 
 export const ReviewAction = z.strictObject({
-  action: z.enum(["approve", "use_revision", "edit", "ask_customer", "escalate", "reject"]),
-  text: ReplyText.optional().describe("The new reply for edit, or the question for ask_customer."),
+  action: z
+    .enum(["approve", "use_revision", "edit", "ask_customer", "escalate", "reject", "close"])
+    .describe("close rejects the item without judging its draft, so it gives no label."),
+  text: ReplyText.optional().describe(
+    "The new reply for edit, the question for ask_customer, or an unfinished edit that escalate hands on.",
+  ),
+  question: ReplyText.optional().describe("An unsent question that escalate hands on."),
+  seen: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "The codes of the faults that the person has been shown and accepts. When it is given, an approval is refused for any other critical issue, new high issue, or fault of a model's output.",
+    ),
   team: Team.optional().describe("For escalate."),
   reason: z.string().max(2000).optional().describe("A lead needs one to override a block."),
   qa_score: Score.optional(),

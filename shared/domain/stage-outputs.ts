@@ -102,6 +102,8 @@ export type AggregatorOutput = z.infer<typeof AggregatorOutput>;
 export interface Stored {
   request?: Partial<CheckRequest>;
   loaded?: Loaded;
+  /** Of a validation: the name of each tool call, valid or not. */
+  tool_names?: string[];
 }
 
 export const RouterOutput = z.object({

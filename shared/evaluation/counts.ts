@@ -1,6 +1,6 @@
 import { type AuditRecord, acceptedDecisions, type LogEntry } from "../domain/log-entry.ts";
 import type { Counts } from "../domain/ports/quality.ts";
-import type { Decision } from "../domain/verdict.ts";
+import { DECISIONS, type Decision } from "../domain/verdict.ts";
 
 export function addCounts(total: Counts, more: Counts): Counts {
   for (const [name, amount] of Object.entries(more)) total[name] = (total[name] ?? 0) + amount;
@@ -22,7 +22,7 @@ export const hasFallenBack = ({
   fallback_reason !== null || Object.keys(failed_stages).length > 0;
 
 /** What a check adds with no label. */
-export const checkCounts = ({ decision, score, route, cost_usd, ...failures }: Judged): Counts =>
+export const checkCounts = ({ decision, score, route, cost_usd, issue_codes, ...failures }: Judged): Counts =>
   counted([
     ["cases", 1],
     [`decision:${decision}`, 1],
@@ -31,6 +31,7 @@ export const checkCounts = ({ decision, score, route, cost_usd, ...failures }: J
     ["cost_usd", cost_usd ?? 0],
     ["cost_unknown", cost_usd === null],
     ["fell_back", hasFallenBack(failures)],
+    ...issue_codes.map((code): [string, number] => [`issue:${code}`, 1]),
   ]);
 
 export interface Expectation {
@@ -49,6 +50,8 @@ export function labelCounts(
   return counted([
     ["labelled", 1],
     ["agreed", isRight],
+    ["disagreed", !isRight],
+    ["only_good_or_bad", accepts.length === (isBad ? DECISIONS.length - 1 : 1)],
     [`confusion:${isRight ? decision : accepts[0]}:${decision}`, 1],
     [isBad ? "bad" : "good", 1],
     ["good_sent", !isBad && isSent],

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Counts } from "../domain/ports/quality.ts";
-import { DECISIONS } from "../domain/verdict.ts";
+import { DECISIONS, type Decision } from "../domain/verdict.ts";
 import { kappaOf, Rate, rateOf, rounded } from "./statistics.ts";
 
 export const Mean = z.object({ value: z.number().nullable(), n: z.number() });
@@ -15,6 +15,9 @@ export const Figures = z.object({
   good_sent_rate: Rate,
   review_rate: Rate.describe("Of all cases, those that got review or escalate."),
   fell_back: Rate.describe("Of all cases, those in which a model or a stage failed. They count in every figure."),
+  only_good_or_bad: z
+    .boolean()
+    .describe("No label named a decision, so the rows of confusion other than send say only bad."),
   kappa: z.number().nullable(),
   mean_score: Mean,
   cost_usd: z.object({ total: z.number(), per_case: z.number().nullable(), unknown: z.number() }),
@@ -22,6 +25,7 @@ export const Figures = z.object({
     .record(z.string(), z.record(z.string(), z.number()))
     .describe("By the expected decision, then the given one."),
   recall: z.record(z.string(), Rate),
+  issues: z.record(z.string(), z.number()).describe("How many checks had each code, the most first."),
   false_alarms: z.record(z.string(), z.number()),
   by_threshold: z.array(z.object({ min_score: z.number(), auto_send_share: z.number(), bad_among_sent: Rate })),
   by_confidence: z.array(z.object({ min_confidence: z.number(), auto_send_share: z.number(), bad_among_sent: Rate })),
@@ -64,6 +68,9 @@ export function figuresOf(counts: Counts): Figures {
       },
     ]);
   }
+  const only_good_or_bad = of("only_good_or_bad") === of("labelled");
+  const countsOf = (group: string): Counts =>
+    Object.fromEntries(mostFirst(group).map((code) => [code, of(`${group}:${code}`)]));
   const priced = of("cases") - of("cost_unknown");
   const mostFirst = (group: string): string[] => named(group).sort((a, b) => of(`${group}:${b}`) - of(`${group}:${a}`));
   return {
@@ -75,7 +82,8 @@ export function figuresOf(counts: Counts): Figures {
     good_sent_rate: rate("good_sent", "good"),
     review_rate: rateOf(of("decision:review") + of("decision:escalate"), of("cases")),
     fell_back: rate("fell_back", "cases"),
-    kappa: kappaOf(table),
+    only_good_or_bad,
+    kappa: only_good_or_bad ? null : kappaOf(table),
     mean_score: mean("score_sum", "cases"),
     cost_usd: {
       total: rounded(of("cost_usd"), 6),
@@ -89,8 +97,33 @@ export function figuresOf(counts: Counts): Figures {
       ]),
     ),
     recall: Object.fromEntries(mostFirst("expected").map((code) => [code, rate(`found:${code}`, `expected:${code}`)])),
-    false_alarms: Object.fromEntries(mostFirst("false_alarm").map((code) => [code, of(`false_alarm:${code}`)])),
+    issues: countsOf("issue"),
+    false_alarms: countsOf("false_alarm"),
     by_threshold: curveOf("sent_at").map(([min_score, point]) => ({ min_score, ...point })),
     by_confidence: curveOf("sent_sure").map(([hundredths, point]) => ({ min_confidence: hundredths / 100, ...point })),
   };
+}
+
+export interface ConfusionRow {
+  /** A decision, or "good" or "bad". */
+  expected: string;
+  /** The decisions whose rows it sums. */
+  of: Decision[];
+  /** For each decision that was given. */
+  counts: number[];
+}
+
+/** The rows that the labels bear out. Labels that say only good or bad give two. */
+export function confusionRows({ confusion, only_good_or_bad }: Figures): ConfusionRow[] {
+  const groups: [string, Decision[]][] = only_good_or_bad
+    ? [
+        ["good", ["send"]],
+        ["bad", DECISIONS.filter((decision) => decision !== "send")],
+      ]
+    : DECISIONS.map((decision) => [decision, [decision]]);
+  return groups.map(([expected, of]) => ({
+    expected,
+    of,
+    counts: DECISIONS.map((given) => of.reduce((sum, row) => sum + (confusion[row]?.[given] ?? 0), 0)),
+  }));
 }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { once } from "../basics/once.ts";
 import type english from "./catalogs/en.json";
 
 /* What people read. Each language has one catalog, and what a catalog lacks is given in English. */
@@ -70,4 +71,19 @@ export function withNote(wording: Wording, note: string): Wording {
   return Object.fromEntries(
     Object.entries(wording).map(([language, text]) => [language, `${text} ${note}`]),
   ) as Localized;
+}
+
+const asPattern = (entry: string): RegExp =>
+  new RegExp(`^${entry.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>.{0,2000}?)")}$`, "s");
+
+const ENGLISH_NOTES = once(() =>
+  [...(CATALOGS.get("en") ?? [])]
+    .filter(([key]) => /^(?:warning|route)\./.test(key))
+    .map(([key, entry]) => ({ key, pattern: asPattern(entry) })),
+);
+
+/** The message that a warning or a reason was written from. A verdict holds those in English only. */
+export function messageBehind(text: string): Message | undefined {
+  const found = ENGLISH_NOTES().find(({ pattern }) => pattern.test(text));
+  return found && { key: found.key, values: { ...found.pattern.exec(text)?.groups } };
 }

@@ -75,6 +75,10 @@ export function createQueuedRunner({
     ttl: HANDED_ON_MS,
   });
 
+  /** The router needs the controls as they are now, and a start that may pay for a model must be counted before it does. */
+  const takesHandedOn = (stage: StageName): boolean =>
+    roles.includes(stage) && stage !== "router" && !(stage === "scorer" && own.environment.DRAFTGATE_MODEL);
+
   function takeHandedOn(id: string, stage: StageName): Pinned | undefined {
     const known = handedOn.get(`${id} ${stage}`);
     handedOn.delete(`${id} ${stage}`);
@@ -130,7 +134,10 @@ export function createQueuedRunner({
     // A reviewer needs the sources to judge an action. The raw output is never kept.
     const stored =
       result.decision === "human_review"
-        ? { request: scrubbed({ ticket_id: request.ticket_id, retrieved_sources: request.sources }) }
+        ? scrubbed({
+            request: { ticket_id: request.ticket_id, retrieved_sources: request.sources },
+            tool_names: request.tool_calls?.map((call) => call.function?.name ?? call.name ?? ""),
+          })
         : {};
     const followUp = followUpOf(validation, result, stored, (await pinnedConfig(validation.policy_version)) ?? own);
     if (!(await records.finish(id, { result, stored, audit, keepsKey, followUp }))) return;
@@ -175,8 +182,7 @@ export function createQueuedRunner({
       const stamp = check.is_mixed ? UNKNOWN_MAKER : (own.stamps()[stage] as Stamp);
       const { finished = [], isFirst } = (await records.writeOutcome(id, stage, outcome, stamp)) ?? {};
       const next = readyStages(finished).filter((each) => TOPOLOGY[each].needs.some((need) => need === stage));
-      // The router always reads the record, since it needs the controls as they are now.
-      for (const each of next.filter((name) => isFirst && name !== "router" && roles.includes(name)))
+      for (const each of next.filter((name) => isFirst && takesHandedOn(name)))
         handedOn.set(`${id} ${each}`, { ...begun, starts: 1, outcomes: { ...outcomes, [stage]: outcome } });
       await enqueueAll(next, id, isBulk);
     },

@@ -70,7 +70,7 @@ test("Redis holds no secret of a finished check, and all of it expires once its 
     metadata: { [key]: key },
     [key]: "an unknown field",
   });
-  await (await signedIn(fleet)).act(verdict.check_id, "reject");
+  await (await signedIn(fleet, "boris")).act(verdict.check_id, "reject");
   const keys = await dump(env);
   const everything = JSON.stringify([keys, verdict]);
   for (const secret of [key, card, password, snils]) expect(everything).not.toContain(secret);

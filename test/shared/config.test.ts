@@ -84,7 +84,9 @@ test.each([
 
 test("a local model without its package stops the start, and says how to install it", ({ skip }) => {
   skip(existsSync("node_modules/@huggingface/transformers"), "the package is installed here");
-  expect(() => createGate({ env: { DRAFTGATE_LOCAL_MODEL: "some/model" } })).toThrow(/npm install @huggingface/);
+  expect(() => createGate({ env: { DRAFTGATE_LOCAL_MODEL: "some/model" } })).toThrow(
+    /npm install --save-prod .*@huggingface/,
+  );
 });
 
 test.each([

@@ -1,6 +1,7 @@
+import type { Fault } from "../../shared/domain/fault.ts";
 import type { Issue } from "../../shared/domain/issue.ts";
 import { Refusal } from "../../shared/domain/refusal.ts";
-import type { User } from "../../shared/domain/review.ts";
+import type { ReviewAction, User } from "../../shared/domain/review.ts";
 import type { Stored } from "../../shared/domain/stage-outputs.ts";
 import type { ValidationResult } from "../../shared/domain/validation.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
@@ -14,6 +15,12 @@ export interface Candidate {
   issues: Issue[];
 }
 
+/** The members of a refusal that a deliberate second step can overcome. */
+export interface Unconfirmed extends Partial<Candidate> {
+  /** What to give as `seen`. */
+  to_confirm: string[];
+}
+
 const isCritical = ({ severity }: Issue): boolean => severity === "critical";
 
 /** Who can approve it: anyone, a lead with a reason, or nobody. */
@@ -25,6 +32,32 @@ export function whoMayApprove({ text, issues }: Candidate): "reviewer" | "lead" 
 /** An action with filler in its data, or one that was never checked, cannot be taken as it is. */
 export const isApprovable = ({ value, actions, audit }: ValidationResult): boolean =>
   (value !== null || actions.length > 0) && !audit.error_codes.includes("sensitive_value");
+
+/** These two only say that a person must decide. Any other error says that something is wrong with the output. */
+const NEEDS_A_PERSON = ["low_confidence_for_auto_action", "dangerous_action_without_review"];
+
+export const faultsOf = ({ validation }: ValidationResult): Fault[] =>
+  validation.errors.filter(({ code }) => !NEEDS_A_PERSON.includes(code));
+
+const codesOf = (faults: { code: string }[]): string[] => [...new Set(faults.map(({ code }) => code))];
+
+const isUnseen = (codes: string[], { seen }: ReviewAction): boolean =>
+  seen !== undefined && codes.some((code) => !seen.includes(code));
+
+/** Throws a Refusal unless the model's output may be acted on. */
+export function requireActionable(result: ValidationResult, action: ReviewAction): void {
+  if (!isApprovable(result))
+    throw new Refusal(
+      422,
+      "not_approvable",
+      "The output has no valid value, or holds a secret, so there is nothing to act on. Reject it.",
+    );
+  const to_confirm = codesOf(faultsOf(result));
+  if (isUnseen(to_confirm, action))
+    throw new Refusal(422, "unseen_faults", "The output has faults. Read them, and confirm if it may be acted on.", {
+      to_confirm,
+    });
+}
 
 /** The stored verdict speaks for the draft itself, unless the rules never ran on it. Any other text is checked now. */
 export async function candidateOf(
@@ -49,9 +82,24 @@ export async function candidateOf(
   };
 }
 
+/** The issues that stand against an approval: the critical ones, and the high ones that the draft's own verdict did not show. */
+export const objectionsTo = ({ issues }: Candidate, verdict: Verdict): Issue[] =>
+  issues.filter(
+    (issue) =>
+      isCritical(issue) ||
+      (issue.severity === "high" &&
+        !verdict.issues.some(({ code, evidence }) => code === issue.code && evidence === issue.evidence)),
+  );
+
 /** Throws a Refusal, with the text and its issues, unless this user may approve it. Gives whether that overrides a block. */
-export function requireApprovable(candidate: Candidate, { role }: User, reason: string | undefined): boolean {
+export function requireApprovable(
+  candidate: Candidate,
+  verdict: Verdict,
+  action: ReviewAction,
+  { role }: User,
+): boolean {
   const who = whoMayApprove(candidate);
+  const to_confirm = codesOf(objectionsTo(candidate, verdict));
   if (who === "nobody")
     throw new Refusal(
       422,
@@ -66,12 +114,17 @@ export function requireApprovable(candidate: Candidate, { role }: User, reason: 
       "The text has a critical issue. Fix it, or ask a lead to override the block.",
       candidate,
     );
-  if (who === "lead" && !reason?.trim())
+  if (who === "lead" && (!action.reason?.trim() || isUnseen(to_confirm, action)))
     throw new Refusal(
       422,
       "needs_reason",
       "The text has a critical issue. Fix it, or give a reason to override the block.",
-      candidate,
+      { ...candidate, to_confirm },
     );
+  if (isUnseen(to_confirm, action))
+    throw new Refusal(422, "unseen_issues", "The text has a new issue. Fix it, or confirm that it may go as it is.", {
+      ...candidate,
+      to_confirm,
+    });
   return who === "lead";
 }

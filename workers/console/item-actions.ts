@@ -18,8 +18,9 @@ import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
-import { candidateOf, isApprovable, requireApprovable } from "./approval.ts";
+import { candidateOf, requireActionable, requireApprovable } from "./approval.ts";
 import { editOf } from "./feedback.ts";
+import { hasHole } from "./holes.ts";
 
 export interface ItemActionPorts {
   config: Config;
@@ -86,11 +87,17 @@ export function createItemActions({
     return record;
   }
 
-  function escalation({ team }: ReviewAction, item: ReviewItem, { onClose }: CheckRecord): Settled {
+  function escalation(
+    { team, text, question }: ReviewAction,
+    item: ReviewItem,
+    { onClose, review }: CheckRecord,
+  ): Settled {
     if (!team) throw new InputError("invalid_request", "team is missing: name the team to escalate to.");
     const subject = { decision: "escalate", team, profile: item.profile };
+    const typed = scrubbed({ text, question }, config.profileOrDefault(item.profile).allow.values);
+    const unsent = { text: typed.text ?? review?.unsent?.text, question: typed.question ?? review?.unsent?.question };
     return {
-      review: { outcome: "escalated", team },
+      review: { outcome: "escalated", team, ...((unsent.text || unsent.question) && { unsent }) },
       labels: { qa_decision: "escalate", review_outcome: "escalated" },
       moved: {
         item: { ...item, queues: [...item.queues.filter((queue) => queue === "incidents"), team], turn: item.turn + 1 },
@@ -105,9 +112,12 @@ export function createItemActions({
       throw new Refusal(409, "superseded", "A newer draft has come in for this ticket. Reject this one.");
     const draft = record.stored.request?.draft_reply;
     const text = textFor(action, verdict, record.stored);
-    const override =
-      text !== undefined &&
-      requireApprovable(await candidateOf(text, verdict, record.stored, recheck), user, action.reason);
+    if (text !== undefined && hasHole(text, draft))
+      throw new Refusal(422, "has_hole", "Something was cut out of the text. Fill the gap, or take out what is left.", {
+        text: scrubbed(text),
+      });
+    const candidate = text === undefined ? undefined : await candidateOf(text, verdict, record.stored, recheck);
+    const override = candidate && requireApprovable(candidate, verdict, action, user);
     const edited = text !== draft;
     return {
       review: {
@@ -125,16 +135,12 @@ export function createItemActions({
     // Rejecting is the only way to close an escalation whose draft was replaced, so there it does not fault the draft.
     const qa_decision = record.isSuperseded && wasEscalated(record) ? "escalate" : "block";
     if (action.action === "reject") return { review: { outcome: "rejected" }, labels: { qa_decision } };
+    if (action.action === "close") return { review: { outcome: "rejected" }, labels: {} };
     if (action.action === "escalate") return escalation(action, item, record);
     if (isVerdict(record.result)) return approval(action, record.result, record, user);
     if (action.action !== "approve")
-      throw new InputError("invalid_request", "action must be approve, escalate or reject for a validation.");
-    if (!isApprovable(record.result))
-      throw new Refusal(
-        422,
-        "not_approvable",
-        "The output has no valid value, or holds a secret, so there is nothing to act on. Reject it.",
-      );
+      throw new InputError("invalid_request", "action must be approve, escalate, reject or close for a validation.");
+    requireActionable(record.result, action);
     return { review: { outcome: "approved" }, labels: {} };
   }
 
@@ -159,7 +165,12 @@ export function createItemActions({
       const decided: Decided = {
         ...settled,
         review: { ...settled.review, by: user.name, at: new Date().toISOString(), reason },
-        labels: { ...settled.labels, labelled_in: "review", qa_score: action.qa_score, reviewer: user.name },
+        labels: {
+          ...settled.labels,
+          ...(action.action !== "close" && { labelled_in: "review" }),
+          qa_score: action.qa_score,
+          reviewer: user.name,
+        },
       };
       if (!(await items.decide(item, decided))) throw taken();
       if (isVerdict(record.result)) await quality.recount(id);

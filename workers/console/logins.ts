@@ -59,9 +59,12 @@ export type SignIn = (name: string, password: string, ip: string) => Promise<Use
 export function createSignIn(users: Users, tries: Counters): SignIn {
   return async (given, password, ip) => {
     const name = loginOf(given);
+    const account = await users.get(name);
+    // Tries are counted for one password, so a new password ends a lockout.
+    const target = [name, account?.password_hash];
     const limits = [
-      [hashOf([name, ip]), MOST_TRIES.pair],
-      [hashOf([name, null]), MOST_TRIES.name],
+      [hashOf([target, ip]), MOST_TRIES.pair],
+      [hashOf([target, null]), MOST_TRIES.name],
       [hashOf([null, ip]), MOST_TRIES.address],
     ] as const;
     const window = Math.floor(Date.now() / THROTTLE_MS);
@@ -70,7 +73,6 @@ export function createSignIn(users: Users, tries: Counters): SignIn {
     for (const [key, most] of limits)
       if ((await count(key, 1)) > most)
         throw new Refusal(429, "too_many_tries", "Too many wrong passwords. Try again in 15 minutes.");
-    const account = await users.get(name);
     if (!(await isPasswordOf(account, password)) || !account)
       throw new Refusal(401, "wrong_password", "The name or the password is wrong.");
     await Promise.all(limits.map(([key]) => count(key, -1)));

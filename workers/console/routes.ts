@@ -67,6 +67,7 @@ const itemRoutes = ({ items, actions, historyOf }: Services): ApiRoute[] => [
       item: ReviewItem.nullable(),
       request: z.unknown().optional(),
       loaded: z.unknown().optional(),
+      tool_names: z.array(z.string()).optional(),
       false_alarms: z.array(z.int()),
     }),
     handle: ({ params }) => actions.open(params.id),
@@ -179,6 +180,15 @@ const qualityRoutes = (services: Services): ApiRoute[] => [
     input: BlindLabel,
     answer: Done,
     handle: ({ params, input, user }) => services.labelling.label(params.id, input.good, user).then(() => DONE),
+  }),
+  apiRoute({
+    method: "DELETE",
+    path: "/v1/labels/:id",
+    name: "undoLabel",
+    summary: "Take back a blind label that you have just given",
+    access: "reviewer",
+    answer: Done,
+    handle: ({ params, user }) => services.labelling.undo(params.id, user).then(() => DONE),
   }),
   apiRoute({
     method: "GET",

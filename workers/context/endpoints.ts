@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { isDeeperThan, type JsonObject, parseJson, valueAt } from "../../shared/basics/json.ts";
 import { type CheckRequest, Turn } from "../../shared/domain/check-request.ts";
 import { LIMITS } from "../../shared/domain/limits.ts";
+import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import type { ContextEndpoint } from "../../shared/policy/policy-file.ts";
 
@@ -18,11 +19,10 @@ export type LoadEndpoints = (request: CheckRequest, signal: AbortSignal) => Prom
 
 /** What went wrong with one endpoint, or undefined when nothing did. */
 export function warningOf(result: EndpointResult): string | undefined {
-  const source = `The context source "${result.endpoint.name}"`;
-  if ("failure" in result) return `${source} was not loaded: ${result.failure}.`;
-  return result.absentPaths.length > 0
-    ? `${source} answered, and has nothing at ${result.absentPaths.join(", ")}.`
-    : undefined;
+  const { name } = result.endpoint;
+  if ("failure" in result) return textOf(messageOf("warning.context_failed", { name, failure: result.failure }));
+  const paths = result.absentPaths.join(", ");
+  return paths ? textOf(messageOf("warning.context_lacks", { name, paths })) : undefined;
 }
 
 const at = (data: unknown, path: string): unknown => valueAt(data, path ? path.split(".") : []);

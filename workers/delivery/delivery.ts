@@ -1,10 +1,12 @@
 import { repeat } from "../../shared/basics/repeat.ts";
 import { HOUR_MS } from "../../shared/basics/time.ts";
 import { within } from "../../shared/basics/within.ts";
+import type { Heartbeats } from "../../shared/domain/ports/heartbeats.ts";
 import type { Delivery, Outbox } from "../../shared/domain/ports/outbox.ts";
 import type { Records } from "../../shared/domain/ports/records.ts";
 import { DELIVERY } from "../../shared/domain/topology.ts";
 import type { Config } from "../../shared/policy/config.ts";
+import { pagesUrl } from "../../shared/runtime/pages-url.ts";
 import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
 import { createLanes } from "./lanes.ts";
@@ -14,6 +16,7 @@ import { type Attempt, post } from "./post.ts";
 export interface DeliveryPorts {
   config: Config;
   outbox: Outbox;
+  heartbeats: Heartbeats;
   records: Pick<Records, "readRecord">;
   enqueue(id: string): Promise<void>;
   metrics: Pick<Metrics, "deliveryTried">;
@@ -45,15 +48,23 @@ export function nextTryAt(
   return Math.ceil(Math.min(end, now + Math.max(pause, attempt.retry_after_ms ?? 0)));
 }
 
-export function createCourier({ config, outbox, records, enqueue, metrics, logger }: DeliveryPorts): Courier {
-  const compose = createComposer(config);
+export function createCourier({
+  config,
+  outbox,
+  heartbeats,
+  records,
+  enqueue,
+  metrics,
+  logger,
+}: DeliveryPorts): Courier {
+  const compose = createComposer(config, () => pagesUrl(config, heartbeats));
   const inLane = createLanes(outbox);
   return {
     async deliver(id) {
       const delivery = await outbox.begin(id);
       const record = delivery && (await records.readRecord(delivery.record_id));
       if (!record) return;
-      const message = compose(delivery, record);
+      const message = await compose(delivery, record);
       const attempt = "failure" in message ? message : await inLane(id, message.lane, () => post(message));
       if (!attempt) return;
       const { failure } = attempt;

@@ -17,16 +17,15 @@ import type { Attempt, Message } from "./post.ts";
 export type Compose = (
   delivery: Delivery,
   record: CheckRecord,
-) => Message | Required<Pick<Attempt, "failure" | "isFinal">>;
+) => Promise<Message | Required<Pick<Attempt, "failure" | "isFinal">>>;
 
 const TELEGRAM = "https://api.telegram.org";
 
 /** Reads every destination's variables, so that a missing one stops the start. */
-export function createComposer(config: Config): Compose {
-  const { destinations, callback_headers_from_env, public_url } = config.policy.delivery;
+export function createComposer(config: Config, pagesUrl: () => Promise<string>): Compose {
+  const { destinations, callback_headers_from_env } = config.policy.delivery;
   const { DRAFTGATE_WEBHOOK_SECRET } = config.environment;
   const signer = DRAFTGATE_WEBHOOK_SECRET ? webhookFor(DRAFTGATE_WEBHOOK_SECRET) : undefined;
-  const pages = public_url.replace(/\/+$/, "");
 
   const headersOf = (names: Record<string, string>, setting: string): Message["headers"] =>
     Object.fromEntries(Object.entries(names).map(([header, name]) => [header, config.variable(name, setting)]));
@@ -55,7 +54,7 @@ export function createComposer(config: Config): Compose {
     ]),
   );
 
-  return ({ id, event, target, at }, record) => {
+  return async ({ id, event, target, at }, record) => {
     const result = currentResult(record);
     const signed = (url: string, headers: Message["headers"], lane: Lane): Message => {
       const [subject, content] =
@@ -83,6 +82,7 @@ export function createComposer(config: Config): Compose {
     if (!found) return { failure: "This process's policy does not have the destination.", isFinal: false };
     const { destination, url, headers } = found;
     if (destination.kind === "webhook") return signed(url, headers, laneTo(target));
+    const pages = await pagesUrl();
     const lane = laneTo([url, destination.chat_id], gapOf(destination));
     return { url, headers, lane, isChat: true, body: JSON.stringify(noticeOf(destination, event, result, pages)) };
   };

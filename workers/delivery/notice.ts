@@ -31,7 +31,7 @@ export function noticeOf(
     return isSlack ? `\`${line}\`` : `<code>${line}</code>`;
   };
   const linkTo = (path: string): string => {
-    const url = escaped(`${pages}/review/${path}`);
+    const url = escaped(`${pages}/${path}`);
     return isSlack ? `<${url}|${say("notice.open")}>` : `<a href="${url}">${say("notice.open")}</a>`;
   };
   const verdict = isVerdict(result) ? result : undefined;

@@ -46,8 +46,22 @@ function jsonSchemaOf(schema: z.ZodType): JsonObject {
   return plain;
 }
 
+/** Without these, the API's page fills every field with "string", which no gateway takes. */
+const EXAMPLES: Partial<Record<SchemaName, object>> = {
+  CheckRequest: {
+    customer_message: "How long do I have to return the boots?",
+    draft_reply: "You can return them within 30 days of delivery.",
+    retrieved_sources: [{ source_id: "kb_returns", text: "Items can be returned within two weeks of delivery." }],
+  },
+  ValidationRequest: {
+    contract: "message_intent",
+    output: { intent: "sales", confidence: 0.9, needs_human_review: false, sources: ["mail"] },
+    sources: [{ source_id: "mail", text: "How much is the team plan?" }],
+  },
+};
+
 const content = (name: SchemaName, type = "application/json"): JsonObject => ({
-  content: { [type]: { schema: { $ref: `#/components/schemas/${name}` } } },
+  content: { [type]: { schema: { $ref: `#/components/schemas/${name}` }, example: EXAMPLES[name] } },
 });
 
 function pathsFor(path: string, noun: string, request: SchemaName, done: SchemaName, pending: SchemaName): JsonObject {

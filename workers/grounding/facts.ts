@@ -69,9 +69,9 @@ function checkQuantity(
   };
   const holders = evidence.holders(claimed);
   const close = ranked.map(({ passage }) => passage);
-  const holder = [...close.filter((passage) => holders.includes(passage)), ...holders].find(
-    ({ deprecated }) => !deprecated,
-  );
+  const holder =
+    close.find((passage) => !passage.deprecated && holders.includes(passage)) ??
+    holders.find(({ deprecated }) => !deprecated);
   const operands = once(
     (): Operands => ({
       shown: shown.filter((other) => !agrees(other, claimed)),

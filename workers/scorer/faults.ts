@@ -109,7 +109,7 @@ export function unsureOf(answer: Answer, { checks }: Rubric, { questions, profil
   const isUnsure = (id: string): boolean =>
     answer.answers.some((reply) => reply.id === id && reply.answer === "unsure");
   return [
-    ...answer.sentences.filter(({ is }) => is === "unsure").map(({ n }) => `sentence ${n}`),
+    ...answer.sentences.filter(({ is }) => is === "unsure").map(({ n }) => `#${n}`),
     ...checks.filter((check) => answer.checks[check.id] === "unsure" && matters(check)).map(({ code }) => code),
     ...questions.flatMap((question) =>
       "own" in question && isUnsure(question.id) && matters(question.own) ? [question.own.name] : [],

@@ -1,5 +1,6 @@
 import { applyEdits, type Edit, type Span } from "../../shared/basics/span.ts";
 import { type Issue, isAtLeast } from "../../shared/domain/issue.ts";
+import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import { PLACEHOLDER } from "../../shared/reading/sensitive/mask.ts";
 import type { Answer } from "./answer.ts";
 import type { CaseFile } from "./case-file.ts";
@@ -47,6 +48,6 @@ export function revisionOf(
         .filter(isNew)
         .map(({ code }) => code);
   if (added.length === 0) return { revision, warnings: [] };
-  const warning = `The model's revision was dropped, because it has issues of its own: ${[...new Set(added)].join(", ")}.`;
+  const warning = textOf(messageOf("warning.revision_dropped", { codes: [...new Set(added)].join(", ") }));
   return { revision: null, warnings: [warning] };
 }

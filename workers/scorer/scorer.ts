@@ -33,7 +33,7 @@ function builtin(
     ...(fallback_reason ? [messageOf("route.model_failed", { reason: fallback_reason })] : []),
     ...(resultOf(context)?.draft_language === "other" ? [messageOf("route.unknown_language")] : []),
   ];
-  const warnings = unjudged.length > 0 ? [`Only a model can judge these, and none did: ${unjudged.join(", ")}.`] : [];
+  const warnings = unjudged.length > 0 ? [textOf(messageOf("warning.unjudged", { names: unjudged.join(", ") }))] : [];
   return {
     scored_by: "builtin",
     model: "builtin",
@@ -53,8 +53,7 @@ function builtin(
   };
 }
 
-const TRIMMED =
-  "The ticket is larger than the model's context, so the model saw only the latest history and the passages most relevant to the draft.";
+const TRIMMED = textOf(messageOf("warning.trimmed"));
 
 /** One request puts the whole ticket before the model. Code then verifies what it can of the answer. */
 export const scorer: Stage<"scorer", ScorerPorts> = async (input, { config, model, rubric, compute, ...run }) => {

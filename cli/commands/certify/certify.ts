@@ -5,6 +5,7 @@ import type { Store } from "../../../shared/domain/ports/store.ts";
 import { type Conclusion, statementOf, usualSampleSize } from "../../../shared/evaluation/certification.ts";
 import { draftsNeeded, percent } from "../../../shared/evaluation/statistics.ts";
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
+import { pagesUrl } from "../../../shared/runtime/pages-url.ts";
 import type { RunOptions } from "../../rows/run-rows.ts";
 import { withStore } from "../../with-store.ts";
 import { concludeFile } from "./from-file.ts";
@@ -37,7 +38,11 @@ function termsOf({ profile, maxFalseAllow, confidence = 0.95, days = 30 }: Certi
   return { profile, pipeline_hash: config.pipelineHash(config.profile(profile)), max_false_allow, confidence, days };
 }
 
-async function beginStudy({ log, samples }: Store, config: Config, options: CertifyOptions): Promise<Conclusion> {
+async function beginStudy(
+  { log, samples, heartbeats }: Store,
+  config: Config,
+  options: CertifyOptions,
+): Promise<Conclusion> {
   const terms = termsOf(options, config);
   const { sample: size = usualSampleSize(terms), since = 0, dryRun } = options;
   const fewest = draftsNeeded(0, terms.max_false_allow, terms.confidence);
@@ -51,7 +56,7 @@ async function beginStudy({ log, samples }: Store, config: Config, options: Cert
   if (!(await samples.openStudy(study)))
     return needs("Someone else has just drawn a sample. Run draftgate certify again.");
   return needs(
-    `${count} drafts wait for blind labels at ${config.policy.delivery.public_url.replace(/\/+$/, "")}/review/labels. When they have them, run draftgate certify again.`,
+    `${count} drafts wait for blind labels at ${await pagesUrl(config, heartbeats)}/labels. When they have them, run draftgate certify again.`,
   );
 }
 

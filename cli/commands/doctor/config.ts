@@ -24,7 +24,7 @@ function loweredBlocks(config: Config): Finding[] {
 export async function examineConfig(config: Config): Promise<Finding[]> {
   const knowledge = await wirePipeline(config, memoryCounters(), SILENT_METER).knowledge();
   createAccess(config, async () => undefined);
-  createComposer(config);
+  createComposer(config, async () => "");
   const { DRAFTGATE_CALLBACK_ORIGINS, DRAFTGATE_WEBHOOK_SECRET } = config.environment;
   const findings = [ok("config", `${config.folder}, policy version ${config.version}.`)];
   for (const { root, articles, skipped } of knowledge)

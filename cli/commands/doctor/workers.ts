@@ -1,7 +1,8 @@
 import { createInspector, type Wait } from "../../../shared/adapters/bullmq/inspect.ts";
 import type { Connections } from "../../../shared/adapters/redis/connections.ts";
-import { createHeartbeats, type Member } from "../../../shared/adapters/redis/heartbeats.ts";
+import { createHeartbeats } from "../../../shared/adapters/redis/heartbeats.ts";
 import { countPending } from "../../../shared/adapters/redis/redis-state.ts";
+import type { Member } from "../../../shared/domain/ports/heartbeats.ts";
 import { ROLES, type Role } from "../../../shared/domain/topology.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";

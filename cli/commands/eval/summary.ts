@@ -1,5 +1,6 @@
 import { DECISIONS } from "../../../shared/domain/verdict.ts";
 import type { Comparison } from "../../../shared/evaluation/baseline.ts";
+import { confusionRows } from "../../../shared/evaluation/figures.ts";
 import type { EvalRun } from "../../../shared/evaluation/run.ts";
 import { dollars, percent, type Rate, rounded } from "../../../shared/evaluation/statistics.ts";
 import { firstOf, printable, showTable } from "../../show.ts";
@@ -24,8 +25,7 @@ function showBaseline({ matched, score_drift, changed }: Comparison): string {
 }
 
 export function showRun(run: EvalRun): string {
-  const { cases, errors, model, cost_usd, latency_ms, confusion, kappa, recall, fallback_reasons, results, baseline } =
-    run;
+  const { cases, errors, model, cost_usd, latency_ms, kappa, recall, fallback_reasons, results, baseline } = run;
   const slices = [
     run.by_language,
     run.by_topic,
@@ -51,10 +51,10 @@ export function showRun(run: EvalRun): string {
       line("Fell back", run.fell_back),
     ]),
     reasons.length > 0 && `Cases that fell back count in every figure (${reasons.join(", ")}).`,
-    `Kappa ${kappa === null ? "–" : rounded(kappa, 2)}. Cost ${dollars(cost_usd.total)}${cost_usd.unknown > 0 ? `, and unknown for ${cost_usd.unknown} cases` : ""}. Latency ${latency_ms.p50} ms at p50, ${latency_ms.p95} ms at p95.`,
+    `${kappa === null ? "" : `Kappa ${rounded(kappa, 2)}. `}Cost ${dollars(cost_usd.total)}${cost_usd.unknown > 0 ? `, and unknown for ${cost_usd.unknown} cases` : ""}. Latency ${latency_ms.p50} ms at p50, ${latency_ms.p95} ms at p95.`,
     showTable([
       ["expected ↓, given →", ...DECISIONS],
-      ...DECISIONS.map((expected) => [expected, ...DECISIONS.map((given) => confusion[expected]?.[given] ?? 0)]),
+      ...confusionRows(run).map(({ expected, counts }) => [expected, ...counts]),
     ]),
     showTable([
       ["", "cases", "agreement", "false allows", "false blocks", "good sent"],

@@ -1,8 +1,8 @@
+import type { Heartbeats } from "../../domain/ports/heartbeats.ts";
 import type { Queues } from "../../domain/ports/queues.ts";
 import { ROLES } from "../../domain/topology.ts";
 import type { Metrics } from "../../runtime/telemetry/metrics.ts";
 import type { Connections } from "../redis/connections.ts";
-import type { Heartbeats } from "../redis/heartbeats.ts";
 import { countPending, readRedisState } from "../redis/redis-state.ts";
 import { createInspector } from "./inspect.ts";
 

@@ -69,6 +69,11 @@ export function createAuditLog(connections: Connections, config: Config): AuditL
       }
     },
 
+    async latest(from_ms, to_ms, skip, count) {
+      const ids = await orUnavailable(store.zrevrangebyscore(`${prefix}:log`, to_ms, from_ms, "LIMIT", skip, count));
+      return (await readAudits({ ids })).map(entryOf);
+    },
+
     async texts(id) {
       const [format, result, stored, final, approved] = await orUnavailable(
         store.hmget(`${prefix}:record:${id}`, "format", "result", "stored", "final_text", "approved_text"),

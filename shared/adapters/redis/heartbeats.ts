@@ -1,25 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { repeat } from "../../basics/repeat.ts";
-import type { Role } from "../../domain/topology.ts";
+import type { Heartbeats, Member } from "../../domain/ports/heartbeats.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
 import { scriptsOn } from "./script.ts";
-
-/** One running process of the fleet. */
-export interface Member {
-  id: string;
-  host: string;
-  roles: readonly Role[];
-  policy_version: string;
-  model: string;
-}
-
-export interface Heartbeats {
-  /** Lists this process until the signal aborts. One that is killed, frozen or cut off drops out within 15 s. */
-  beat(roles: readonly Role[], signal: AbortSignal): Promise<void>;
-  members(): Promise<Member[]>;
-}
 
 const PAUSE_MS = 5000;
 const SILENCE_MS = 15_000;
@@ -47,11 +32,12 @@ export function createHeartbeats(connections: Connections, config: Config): Hear
   const terms = { silence_ms: SILENCE_MS };
 
   return {
-    async beat(roles, signal) {
+    async beat(roles, url, signal) {
       const member = JSON.stringify({
         id: randomUUID(),
         host: hostname(),
         roles,
+        url,
         policy_version: config.version,
         model: config.environment.DRAFTGATE_MODEL ?? "builtin",
       } satisfies Member);

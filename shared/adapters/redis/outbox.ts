@@ -73,7 +73,8 @@ for _, id in ipairs(texts.id and {texts.id} or redis.call('ZRANGEBYSCORE', dead,
     local state = redis.call('HGET', key, field)
     taken = taken + 1
     if state then
-      redis.call('HSET', key, field, cjson.encode({at = cjson.decode(state).at, since = args.now, attempts = 0}))
+      local before = cjson.decode(state)
+      redis.call('HSET', key, field, cjson.encode({at = before.at, failure = before.failure, since = args.now, attempts = 0}))
       replayed = replayed + redis.call('ZADD', outbox, args.now, id)
     end
   end

@@ -57,6 +57,10 @@ if args.ticket then
   if args.covers then redis.call('HSET', record(args.id), 'covers', args.covers) end
   redis.call(args.supersedes and 'RPUSH' or 'LPUSH', ticket, args.id)
   redis.call('PEXPIRE', ticket, math.max(args.labelled_ms, args.audit_ms))
+  if args.caseless ~= args.ticket then
+    redis.call('SADD', prefix .. 'spellings:' .. args.caseless, args.ticket)
+    redis.call('PEXPIRE', prefix .. 'spellings:' .. args.caseless, args.labelled_ms)
+  end
 end
 return {args.id, args.hash}`;
 
@@ -79,10 +83,15 @@ return {
   args.seals and is_held(args.id, ticket) or 0,
 }`;
 
-/** Writes `texts.outcome` for `args.stage` once. Gives 1 if it was the first, and the finished stages. */
+/**
+ * Writes `texts.outcome` for `args.stage` once, and notes its start if BEGIN did not. Gives the finished stages, after a 1 when
+ * this outcome stays and `args.next` has never started.
+ */
 export const WRITE_OUTCOME = `${EVEN_WHEN_FULL}${FINISHED_STAGES}
 ${WHILE_PENDING} false end
-return {redis.call('HSETNX', record(args.id), 'out:' .. args.stage, texts.outcome), finished(args.id)}`;
+redis.call('HSETNX', record(args.id), 'starts:' .. args.stage, 1)
+local stays = redis.call('HSETNX', record(args.id), 'out:' .. args.stage, texts.outcome)
+return {stays - redis.call('HEXISTS', record(args.id), 'starts:' .. args.next), finished(args.id)}`;
 
 /** Work on a finished record gets a count that is past any limit. */
 export const COUNT_REQUEST = `${EVEN_WHEN_FULL}

@@ -24,7 +24,7 @@ import {
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
 import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
-import { ticketKey } from "./tickets.ts";
+import { caselessKey, ticketKey } from "./tickets.ts";
 
 /** How soon a check is looked at for a lost job, and again after a sweeper took it. */
 const LOOK_AGAIN_MS = 3000;
@@ -93,6 +93,7 @@ export function createRecords(connections: Connections, config: Config): Records
         key: hashOf(sameness),
         key_ms: key === undefined ? DAY_MS : undefined,
         ticket: ticket_id ? ticketKey({ id: ticket_id, space }) : undefined,
+        caseless: ticket_id ? caselessKey({ id: ticket_id, space }) : undefined,
         profile,
         covers: covers?.join(),
         policy: config.version,
@@ -135,7 +136,7 @@ export function createRecords(connections: Connections, config: Config): Records
 
     async writeOutcome(id, stage, outcome, stamp) {
       const written = await writeOutcome(
-        { id, stage },
+        { id, stage, next: STAGES[STAGES.indexOf(stage) + 1] ?? "" },
         asJson({ outcome: { ...outcomeToStore(stage, outcome), stamp } }),
       );
       return written ? { isFirst: written[0] === 1, finished: stagesIn(written[1]) } : undefined;

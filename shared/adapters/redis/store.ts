@@ -5,6 +5,7 @@ import { createAuditLog } from "./audit-log.ts";
 import type { Connections } from "./connections.ts";
 import { createControlStore } from "./controls.ts";
 import { redisCounters } from "./counters.ts";
+import { createHeartbeats } from "./heartbeats.ts";
 import { createItems } from "./items.ts";
 import { createOutbox } from "./outbox.ts";
 import { createQuality } from "./quality.ts";
@@ -26,6 +27,7 @@ export function createStore(connections: Connections, config: Config, jobs: Call
     tickets: createTickets(connections, config, items, jobs),
     users: createUsers(connections, config),
     controls: createControlStore(connections, config),
+    heartbeats: createHeartbeats(connections, config),
     modelCounters: redisCounters(connections, config, "model"),
     loginTries: redisCounters(connections, config, "login"),
   };

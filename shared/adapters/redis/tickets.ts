@@ -16,6 +16,9 @@ const keyAsSpelled = ({ id, space }: TicketRef): string => hashOf(space === unde
 /** A ticket's name in keys. Space around its id does not count. */
 export const ticketKey = ({ id, space }: TicketRef): string => keyAsSpelled({ id: id.trim(), space });
 
+/** The set spellings:KEY holds the keys of the tickets whose ids differ from one in lower case only by their capitals. */
+export const caselessKey = ({ id, space }: TicketRef): string => ticketKey({ id: id.toLowerCase(), space });
+
 /** Format 1 kept the space around an id, and a hash cannot be searched. So an erase also tries the usual spaces. */
 const PADDINGS = ["", " ", "  ", "\t", "\n", "\r", "\r\n", "\u00a0"];
 
@@ -28,6 +31,8 @@ export function createTickets(
   const erase = scriptsOn(connections, config)<[number, string[]]>("erase", ERASE);
   const listed = (key: string): Promise<string[]> =>
     orUnavailable(connections.store.lrange(`${connections.prefix}:ticket:${key}`, 0, -1));
+
+  const spellingsOf = (ticket: TicketRef): string => `${connections.prefix}:spellings:${caselessKey(ticket)}`;
 
   async function eraseUnder(key: string, ids: string[]): Promise<number> {
     let erased = 0;
@@ -45,7 +50,10 @@ export function createTickets(
 
   return {
     async idsOf(ticket) {
-      const keys = new Set([keyAsSpelled(ticket), ticketKey(ticket)]);
+      const known = await orUnavailable(connections.store.smembers(spellingsOf(ticket)));
+      // Format 1 noted no spellings, so the usual one is tried too.
+      const inCapitals = ticketKey({ ...ticket, id: ticket.id.toUpperCase() });
+      const keys = new Set([keyAsSpelled(ticket), caselessKey(ticket), inCapitals, ...known]).add(ticketKey(ticket));
       return (await Promise.all(Array.from(keys, listed))).flat();
     },
     async erase(ticket) {
@@ -64,6 +72,7 @@ export function createTickets(
         const key = keyAsSpelled({ ...ticket, id });
         erased += await eraseUnder(key, [...(await listed(key)), ...open.map((item) => item.id)]);
       }
+      await orUnavailable(connections.store.srem(spellingsOf(ticket), ticketKey(ticket)));
       return erased;
     },
   };

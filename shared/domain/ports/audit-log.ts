@@ -27,6 +27,8 @@ export interface AuditLog {
   markFalseAlarm(id: string, index: number, code: string | undefined): Promise<boolean>;
   /** The checks since a time, oldest first. */
   entries(since_ms: number): AsyncGenerator<LogEntry>;
+  /** So many checks between two times, newest first, after the `skip` newest. Empty places are those that have expired. */
+  latest(from_ms: number, to_ms: number, skip: number, count: number): Promise<(LogEntry | undefined)[]>;
   /** Undefined once their retention has ended. */
   texts(id: string): Promise<Texts | undefined>;
 }

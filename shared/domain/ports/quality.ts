@@ -39,12 +39,14 @@ export interface Samples {
   waiting(): Promise<number>;
   /** One of the first in line, at random, so that two labellers seldom meet. */
   next(): Promise<string | undefined>;
-  /** A label is given once and cannot be changed. */
+  /** A draft takes one label. */
   label(
     id: string,
-    labels: Pick<Labels, "blind_good" | "blind_by">,
+    labels: Pick<Labels, "blind_good" | "blind_by" | "blind_at">,
     watch?: Watch,
   ): Promise<"taken" | "labelled" | "revoked">;
+  /** Takes a label back, and puts the draft in line again. False when it has none. */
+  unlabel(id: string, watch?: Watch): Promise<boolean>;
   studyOf(profile: string): Promise<Study | undefined>;
   /** False when the profile has a study already. */
   openStudy(study: Study): Promise<boolean>;

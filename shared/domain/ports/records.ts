@@ -65,7 +65,8 @@ export interface Records {
   begin<Request>(id: string, stage: string): Promise<Begun<Request> | undefined>;
   /** The stored policy that a claim pinned, or undefined when it is gone. */
   policy(version: string): Promise<string | undefined>;
-  /** Gives whether this outcome is the one that stays, and the stages that have one now. Undefined when the check is finished. */
+  /** Gives the stages that have an outcome now. `isFirst` says that this one stays, and the next stage has never started.
+   * Undefined when the check is finished. */
   writeOutcome(
     id: string,
     stage: StageName,
@@ -104,7 +105,7 @@ export interface Waiter {
 }
 
 export interface Tickets {
-  /** The ticket's checks and validations, the newest draft last. Some may be past their retention. */
+  /** The checks and validations of the ticket, in any letter case, the newest draft last. Some may be past their retention. */
   idsOf(ticket: TicketRef): Promise<string[]>;
   /** Deletes all that is stored for the ticket, pending work too. Gives the number of checks and validations. */
   erase(ticket: TicketRef): Promise<number>;

@@ -1,5 +1,6 @@
 import type { AuditLog } from "./audit-log.ts";
 import type { Counters } from "./counters.ts";
+import type { Heartbeats } from "./heartbeats.ts";
 import type { Items } from "./items.ts";
 import type { Outbox } from "./outbox.ts";
 import type { ControlStore, Quality, Samples } from "./quality.ts";
@@ -17,6 +18,7 @@ export interface Store {
   tickets: Tickets;
   users: Users;
   controls: ControlStore;
+  heartbeats: Heartbeats;
   modelCounters: Counters;
   loginTries: Counters;
 }

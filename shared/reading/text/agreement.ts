@@ -69,10 +69,17 @@ export function holderSearch<T>(items: readonly T[], figuresOf: (item: T) => Qua
     });
     return byKey;
   });
-  return (claimed) => {
+  function search(claimed: Quantity): T[] {
     const places = new Set<number>();
     for (const key of keysOf(claimed, 0.005))
       for (const { at, known } of index().get(key) ?? []) if (agrees(claimed, known)) places.add(at);
     return [...places].sort((a, b) => a - b).map((at) => items[at] as T);
+  }
+  // One figure may stand a thousand times on both sides.
+  const found = new Map<string, T[]>();
+  return (claimed) => {
+    const same = [claimed.unit, claimed.value, claimed.alternative, claimed.year, claimed.currency].join();
+    if (!found.has(same)) found.set(same, search(claimed));
+    return found.get(same) as T[];
   };
 }

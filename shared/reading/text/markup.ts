@@ -3,7 +3,7 @@ import { type Edit, matchesOf, type Span, spanOfMatch } from "../../basics/span.
 
 export type RegionKind = "quoted" | "signature" | "hidden" | "code";
 
-type MarkedKind = RegionKind | "blockquote";
+export type MarkedKind = RegionKind | "blockquote";
 
 /** What turns marked-up text into plain text, and the parts that the markup sets apart. Spans are into the markup. */
 export interface Markup {
@@ -23,7 +23,11 @@ const LOOKS_LIKE_HTML =
   /<\/(?:p|div|a|b|i|u|em|strong|span|li|td|code|pre|font|blockquote|h\d|body)>|<br\s?\/?>|<!--|<(?:p|img)[ >]|&(?:nbsp|amp|quot|#x?\d+);/i;
 const INVISIBLE_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])/i;
 
-function regionOf(name: string, attributes: Record<string, string>): MarkedKind | undefined {
+export const isHtml = (text: string): boolean => LOOKS_LIKE_HTML.test(text);
+
+export const isBlockTag = (name: string): boolean => BLOCKS.has(name);
+
+export function regionOf(name: string, attributes: Record<string, string>): MarkedKind | undefined {
   const { class: classes = "", style = "" } = attributes;
   if (["head", "style", "script"].includes(name) || "hidden" in attributes || INVISIBLE_STYLE.test(style))
     return "hidden";
@@ -45,7 +49,7 @@ function textOfTag(name: string, href = "", isClosing = false): string | undefin
 
 export function readHtml(html: string): Markup {
   const markup: Markup = { edits: [], regions: [] };
-  if (!LOOKS_LIKE_HTML.test(html)) return markup;
+  if (!isHtml(html)) return markup;
   const open: { kind: MarkedKind | undefined; start: number }[] = [];
   let lastBlockquote = -1;
   const here = (): Span => [parser.startIndex, Math.min(parser.endIndex + 1, html.length)];

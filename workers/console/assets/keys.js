@@ -24,7 +24,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (panel && event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.matches("select"))) {
     event.preventDefault();
-    return panel.querySelector("button").click();
+    return panel.querySelector(".panel > button").click();
   }
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
   const step = rows.length > 0 && { KeyJ: 1, KeyK: -1 }[event.code];
@@ -33,20 +33,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (step) move(step);
   else press(target);
-});
-
-// Marking a false alarm loads the page again, and must not lose an edit that is under way.
-const editors = [...document.querySelectorAll(".actions textarea")];
-let isDeciding = false;
-window.addEventListener("beforeunload", (event) => {
-  if (!isDeciding && editors.some(({ value, defaultValue }) => value !== defaultValue)) event.preventDefault();
-});
-one(".actions")?.addEventListener("submit", (event) => {
-  if (isDeciding) event.preventDefault();
-  isDeciding = true;
-});
-window.addEventListener("pageshow", () => {
-  isDeciding = false;
 });
 
 one('nav [aria-current="page"]')?.scrollIntoView({ block: "nearest", inline: "center" });

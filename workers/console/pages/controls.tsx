@@ -1,30 +1,36 @@
 import { inputReader } from "../../../shared/domain/read-input.ts";
+import { autoSendStateOf } from "../auto-send-state.ts";
 import { AutoSendChange } from "../routes.ts";
 import type { Services } from "../services.ts";
 import { ControlsPage } from "../views/controls.tsx";
 import type { Site } from "./site.ts";
+import { countIn } from "./site.ts";
 
 const readChange = inputReader(AutoSendChange, "invalid_request");
-const DEAD_SHOWN = 100;
+const SHOWN = 100;
 
-export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket, config }: Services): void {
-  const countIn = (text?: string): number | undefined => (/^\d+$/.test(text ?? "") ? Number(text) : undefined);
-
-  site.for("lead", "GET", "/controls", async ({ form }) => ({
-    page: (
-      <ControlsPage
-        dead={await outbox.dead(0, DEAD_SHOWN)}
-        replayed={countIn(form.replayed)}
-        profiles={config.profileNames.some((name) => config.profile(name).ticket_space) ? config.profileNames : []}
-        erased={countIn(form.erased)}
-      />
-    ),
-  }));
+export function addControlPages(site: Site, { outbox, controls, setAutoSend, eraseTicket, config }: Services): void {
+  site.for("lead", "GET", "/controls", async ({ form }) => {
+    const [dead, failing, now] = await Promise.all([outbox.dead(0, SHOWN), outbox.failing(SHOWN), controls.read()]);
+    const profiles = config.profileNames.map((name) => config.profile(name));
+    return {
+      page: (
+        <ControlsPage
+          states={profiles.map((profile) => autoSendStateOf(profile, config, now))}
+          dead={dead}
+          failing={failing}
+          replayed={countIn(form.replayed)}
+          profiles={profiles.some(({ ticket_space }) => ticket_space) ? config.profileNames : []}
+          erased={countIn(form.erased)}
+        />
+      ),
+    };
+  });
 
   site.for("lead", "POST", "/controls/auto-send", async ({ form, user }) => {
     const { enabled, reason } = readChange(form);
     await setAutoSend(enabled, user, reason);
-    return { redirect: "/review/controls" };
+    return { redirect: "/review/controls?sent=auto-send" };
   });
 
   site.for("lead", "POST", "/controls/replay", async ({ form }) => ({
@@ -32,6 +38,6 @@ export function addControlPages(site: Site, { outbox, setAutoSend, eraseTicket, 
   }));
 
   site.for("lead", "POST", "/controls/erase", async ({ form: { ticket_id, confirm, profile }, user }) => ({
-    redirect: `/review/controls?erased=${ticket_id && confirm ? await eraseTicket(ticket_id.trim(), user, profile) : 0}`,
+    redirect: `/review/controls?erased=${ticket_id && confirm ? await eraseTicket(ticket_id, user, profile) : 0}`,
   }));
 }

@@ -3,13 +3,16 @@ import type { Services } from "../services.ts";
 import { addControlPages } from "./controls.tsx";
 import { addItemPages } from "./items.tsx";
 import { addQualityPages } from "./quality.tsx";
+import { addQueuePages } from "./queue.tsx";
 import { addSessionPages } from "./session.tsx";
 import { createSite } from "./site.ts";
 
 /** The pages under /review. A GET changes nothing. */
 export async function addPages(server: FastifyInstance, services: Services): Promise<void> {
+  server.get("/", (_request, reply) => reply.redirect("/review"));
   await server.register(async (scope) => {
     const site = createSite(scope, services);
-    for (const add of [addSessionPages, addItemPages, addControlPages, addQualityPages]) add(site, services);
+    for (const add of [addSessionPages, addQueuePages, addItemPages, addControlPages, addQualityPages])
+      add(site, services);
   });
 }

@@ -3,10 +3,7 @@ import { readerLanguageFor } from "../../../shared/messages/catalog.ts";
 import { newToken } from "../logins.ts";
 import type { Services } from "../services.ts";
 import { Login } from "../views/login.tsx";
-import type { Site } from "./site.ts";
-
-/** A link from outside cannot send a visitor on to another site. */
-const ownPage = (path = ""): string => (/^\/review(?:[/?][\x21-\x7e]*)?$/.test(path) ? path : "/review");
+import { ownPage, type Site } from "./site.ts";
 
 export function addSessionPages(site: Site, { users, signIn }: Services): void {
   site.open("GET", "/login", async ({ user, form }) =>
@@ -31,8 +28,8 @@ export function addSessionPages(site: Site, { users, signIn }: Services): void {
     return { redirect: "/review/login" };
   });
 
-  site.open("POST", "/language", async ({ form, setCookie }) => {
+  site.open("POST", "/language", async ({ form, here, setCookie }) => {
     setCookie("language", readerLanguageFor(form.language ?? ""));
-    return { redirect: ownPage(form.next) };
+    return { redirect: here };
   });
 }

@@ -15,6 +15,8 @@ import { type Visit, VisitContext } from "../views/visit.ts";
 
 export type Form = Record<string, string | undefined>;
 
+export const countIn = (field = ""): number | undefined => (/^\d+$/.test(field) ? Number(field) : undefined);
+
 /** One request to a page, from someone who may see it. */
 export interface PageCall<U> {
   user: U;
@@ -24,7 +26,7 @@ export interface PageCall<U> {
   id: string;
   token: string;
   ip: string;
-  /** Where to come back to after signing in. */
+  /** The address of the page, or of the one that the form was on. */
   here: string;
   setCookie(name: keyof typeof COOKIES, value: string): void;
 }
@@ -60,12 +62,18 @@ const formOf = (text: string): Form =>
 /** Only a page of this site can know it, since the cookie is closed to scripts. A visitor has a cookie before signing in too. */
 const csrfOf = (token: string): string => hashOf(["csrf", token]);
 
+/** A link from outside cannot send a visitor on to another site. */
+export const ownPage = (path = ""): string => (/^\/review(?:[/?][\x21-\x7e]*)?$/.test(path) ? path : "/review");
+
+/** These tell a page what has just happened, so they are no part of its address. */
+const NEWS = /(?<=[?&])(?:done|sent|undone|closed|replayed|erased|taken|labelled)=[^&]*&?/g;
+
 /** What every page has: the session, the language, the CSRF check, the headers, and errors as pages. */
 export function createSite(
   server: FastifyInstance,
   { users, items, samples, controls, config, logger }: Services,
 ): Site {
-  const isHttps = config.policy.delivery.public_url.startsWith("https:");
+  const isHttps = config.policy.delivery.public_url?.startsWith("https:");
   const visits = new WeakMap<FastifyRequest, Visit>();
 
   function setCookie(reply: FastifyReply, which: keyof typeof COOKIES, value: string): void {
@@ -103,7 +111,12 @@ export function createSite(
     );
   }
 
-  const open: Site["open"] = (method, path, handle) =>
+  const add = (
+    method: "GET" | "POST",
+    path: string,
+    needsUser: boolean,
+    handle: Parameters<Site["open"]>[2],
+  ): unknown =>
     server.route<{ Params: { id?: string }; Body: Form | undefined }>({
       method,
       url: `/review${path}`,
@@ -114,16 +127,31 @@ export function createSite(
         const token = given || newToken();
         if (!given) setCookie(reply, "session", token);
         const language = readerLanguageFor(cookies[COOKIES.language[0]] ?? headers["accept-language"] ?? "");
-        const visit: Visit = { language, csrf: csrfOf(token), here: method === "GET" ? url : "/review" };
+        const query = formOf(url.split("?").slice(1).join("?"));
+        const here = method === "GET" ? url.replace(NEWS, "").replace(/[?&]$/, "") : ownPage(body.here);
+        const visit: Visit = { language, csrf: csrfOf(token), here, undone: query.undone };
         visits.set(request, visit);
         const isCrossSite = !["same-origin", "none", undefined].includes(
           headers["sec-fetch-site"] as string | undefined,
         );
-        if (method === "POST" && (isCrossSite || hashOf(body.csrf) !== hashOf(visit.csrf)))
-          throw new Refusal(403, "stale_form", "The form is out of date. Go back, reload the page and try again.");
-
         const user = given ? await users.userOf(given) : undefined;
-        const query = formOf(url.split("?").slice(1).join("?"));
+        // The page that a form came from then says that nothing was done, and what was typed is still there.
+        const undone = body.enabled === "false" ? "stop" : "form";
+        const back = method === "GET" ? url : `${here}${here.includes("?") ? "&" : "?"}undone=${undone}`;
+        if (needsUser && !user && !(method === "POST" && isCrossSite)) {
+          const login = new URLSearchParams({ next: back, ...(method === "POST" && { undone }) });
+          return reply.headers(HEADERS).redirect(`/review/login?${login}`, 303);
+        }
+        if (method === "POST" && (isCrossSite || hashOf(body.csrf) !== hashOf(visit.csrf)))
+          throw new Refusal(
+            403,
+            "stale_form",
+            "The form is out of date, so nothing was done. Go back, and press again.",
+            {
+              back,
+            },
+          );
+
         const answer = await handle({
           user,
           query,
@@ -131,7 +159,7 @@ export function createSite(
           id: params.id ?? "",
           token,
           ip,
-          here: visit.here,
+          here,
           setCookie: (which, value) => setCookie(reply, which, value),
         });
         if ("redirect" in answer) return reply.headers(HEADERS).redirect(answer.redirect, 303);
@@ -149,11 +177,11 @@ export function createSite(
     });
 
   return {
-    open,
+    open: (method, path, handle) => add(method, path, false, handle),
     for: (role, method, path, handle) =>
-      open(method, path, async ({ user, ...call }) => {
-        if (!user) return { redirect: `/review/login?${new URLSearchParams({ next: call.here })}` };
-        if (role === "lead" && user.role !== "lead") throw new Refusal(403, "needs_lead", "Only a lead may do this.");
+      add(method, path, true, async ({ user, ...call }) => {
+        if (!user || (role === "lead" && user.role !== "lead"))
+          throw new Refusal(403, "needs_lead", "Only a lead may do this.");
         return handle({ ...call, user });
       }),
   };

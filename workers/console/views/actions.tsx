@@ -1,20 +1,16 @@
 import type { VNode } from "preact";
 import { isVerdict } from "../../../shared/domain/check-record.ts";
-import type { Refusal } from "../../../shared/domain/refusal.ts";
 import type { ReviewItem } from "../../../shared/domain/review.ts";
-import { Team } from "../../../shared/domain/verdict.ts";
-import { messageOf, textOf } from "../../../shared/messages/catalog.ts";
-import { type Candidate, isApprovable, whoMayApprove } from "../approval.ts";
+import { Team, type Verdict } from "../../../shared/domain/verdict.ts";
+import { faultsOf, isApprovable, whoMayApprove } from "../approval.ts";
+import { hasHole } from "../holes.ts";
 import type { ItemDetails } from "../item-actions.ts";
-import { Badge, legible, type Parent, PostForm, Refused } from "./parts.tsx";
+import type { Attempt } from "./attempt.tsx";
+import { RefusedAttempt } from "./attempt.tsx";
+import { type Parent, PostForm } from "./parts.tsx";
 import { uncured } from "./revision.ts";
+import { startingTexts } from "./starting-texts.ts";
 import { useVisit } from "./visit.ts";
-
-export interface Attempted {
-  /** The refusal of the reviewer's last try, and what they had typed. */
-  refusal?: Refusal;
-  typed?: Record<string, string | undefined>;
-}
 
 /** Its key only moves the focus to it, so that no single stray key decides an item. */
 const Choice = ({
@@ -49,103 +45,116 @@ const Confirm = ({ action, children }: Parent & { action: string }): VNode => (
 );
 
 /** A textarea drops one line break at its start, so it is given one to drop. */
-const Editor = ({ name, label, text }: { name: string; label: string; text: string }): VNode => (
-  <textarea name={name} aria-label={label} rows={8}>{`\n${text}`}</textarea>
+const Editor = ({
+  name,
+  label,
+  text,
+  isReturned,
+}: {
+  name: string;
+  label: string;
+  text: string;
+  isReturned: boolean;
+}): VNode => (
+  <textarea name={name} aria-label={label} rows={8} data-returned={isReturned || undefined}>{`\n${text}`}</textarea>
 );
 
-function Refusals({ refusal }: { refusal: Refusal }): VNode {
-  const { term, reword } = useVisit();
-  const { issues = [] } = refusal.more as Partial<Candidate>;
+/** The buttons that approve with no editing. The one that stands out never sends a known fault. */
+function Approvals({ details: { result, request } }: { details: ItemDetails }): VNode | null {
+  const { say, signedIn } = useVisit();
+  if (!isVerdict(result)) {
+    const isSound = faultsOf(result).length === 0;
+    return isApprovable(result) ? (
+      <Choice action="approve" letter="A" tone={isSound ? "primary" : undefined}>
+        {isSound ? say("actions.approve") : say("actions.approve_with_faults")}
+      </Choice>
+    ) : null;
+  }
+  const { issues, suggested_revision: revision } = result;
+  const who = whoMayApproveDraft(result, request?.draft_reply);
+  const needsFilling = revision !== null && hasHole(revision, request?.draft_reply);
+  const isClean = issues.every(({ severity }) => severity === "low");
   return (
-    <Refused refusal={refusal}>
-      {issues
-        .filter(({ severity }) => severity === "critical")
-        .map(({ code, severity, evidence, fix, wording }) => (
-          <p key={code}>
-            <Badge kind={severity}>{term(code)}</Badge> {evidence && <q>{legible(evidence.slice(0, 300))}</q>}{" "}
-            {reword(wording?.fix, fix)}
-          </p>
-        ))}
-    </Refused>
+    <>
+      {who === "reviewer" && (
+        <Choice action="approve" letter="A" tone={isClean && !revision ? "primary" : undefined}>
+          {say("actions.approve")}
+        </Choice>
+      )}
+      {who === "lead" && signedIn?.user.role === "lead" && (
+        <Choice action="approve" letter="A" tone="danger">
+          {say("actions.override_the_block")}
+        </Choice>
+      )}
+      {revision && (
+        <Choice
+          action="use_revision"
+          letter="R"
+          tone={needsFilling || uncured(result).length === 0 ? "primary" : undefined}
+        >
+          {needsFilling ? say("actions.finish_the_revision") : say("actions.use_the_revision")}
+        </Choice>
+      )}
+    </>
   );
 }
 
-export function Actions({
-  details,
-  item,
-  link,
-  refusal,
-  typed = {},
-}: Attempted & { details: ItemDetails; item: ReviewItem; link: string }): VNode {
+const whoMayApproveDraft = ({ issues }: Verdict, text: string | undefined): ReturnType<typeof whoMayApprove> =>
+  text ? whoMayApprove({ text, issues }) : "nobody";
+
+interface ActionsProps {
+  details: ItemDetails;
+  item: ReviewItem;
+  link: string;
+  attempt?: Attempt;
+}
+
+export function Actions({ details, item, link, attempt }: ActionsProps): VNode {
   const { say, term, signedIn } = useVisit();
   const { result, request } = details;
-  const verdict = isVerdict(result) ? result : undefined;
-  const draft = request?.draft_reply;
-  const who = isVerdict(result)
-    ? draft
-      ? whoMayApprove({ text: draft, issues: result.issues })
-      : "nobody"
-    : isApprovable(result)
-      ? "reviewer"
-      : "nobody";
-  const mayOverride = who === "lead" && signedIn?.user.role === "lead";
-  // The button that stands out never sends a known fault.
-  const isClean = !verdict?.issues.some(({ severity }) => severity !== "low");
-  const refusedText = (refusal?.more as Partial<Candidate> | undefined)?.text;
-  const isEditing =
-    typed.action === "edit" ||
-    refusal?.code === "unsaved_edit" ||
-    (typed.action === "use_revision" && refusedText !== undefined);
-  const wanted = verdict?.missing_information.map((line) => `- ${line}`).join("\n");
-  const asking = textOf(messageOf("actions.question_opening"), verdict?.audit.language);
-  const notice = refusal && <Refusals refusal={refusal} />;
-  const isAsking = typed.action === "ask_customer";
+  const { typed = {}, panel } = attempt ?? {};
+  const starting = startingTexts(details);
+  const who = isVerdict(result) ? whoMayApproveDraft(result, request?.draft_reply) : undefined;
+  const noticeIn = (place: string | undefined): VNode | undefined =>
+    attempt && panel === place ? <RefusedAttempt attempt={attempt} result={result} /> : undefined;
+  const editor = (name: "text" | "question", label: string): VNode => (
+    <Editor name={name} label={label} text={typed[name] ?? starting[name]} isReturned={panel === name} />
+  );
   return (
-    <PostForm action={link} class="actions">
+    <PostForm action={link} class="actions" data-keep={item.id}>
       <input type="hidden" name="turn" value={item.turn} />
       {/* Enter in a field presses a form's first button. */}
       <button type="submit" disabled hidden />
-      {!isEditing && !isAsking && notice}
+      {noticeIn(undefined)}
+      <p
+        class="quiet"
+        hidden={!["unsaved_edit", "unsent_question"].includes(attempt?.refusal.code ?? "")}
+        data-restored
+      >
+        {say("actions.typed_is_kept")}{" "}
+        <a href={link} data-discard>
+          {say("actions.discard")}
+        </a>
+      </p>
       <div class="bar">
-        {who === "reviewer" && (
-          <Choice action="approve" letter="A" tone={isClean && !verdict?.suggested_revision ? "primary" : undefined}>
-            {say("actions.approve")}
-          </Choice>
-        )}
-        {mayOverride && (
-          <Choice action="approve" letter="A" tone="danger">
-            {say("actions.override_the_block")}
-          </Choice>
-        )}
-        {verdict?.suggested_revision && (
-          <Choice action="use_revision" letter="R" tone={uncured(verdict).length === 0 ? "primary" : undefined}>
-            {say("actions.use_the_revision")}
-          </Choice>
-        )}
-        {verdict && (
+        <Approvals details={details} />
+        {isVerdict(result) && (
           <>
-            <Panel title={say("actions.edit")} letter="E" isOpen={isEditing}>
-              {isEditing && notice}
-              <Editor
-                name="text"
-                label={say("actions.the_reply")}
-                text={(isEditing ? refusedText : undefined) ?? typed.text ?? draft ?? ""}
-              />
+            <Panel title={say("actions.edit")} letter="E" isOpen={panel === "text"}>
+              {noticeIn("text")}
+              {editor("text", say("actions.the_reply"))}
               <Confirm action="edit">{say("actions.check_and_approve")}</Confirm>
             </Panel>
-            <Panel title={say("actions.ask_the_customer")} letter="Q" isOpen={isAsking}>
-              {isAsking && notice}
+            <Panel title={say("actions.ask_the_customer")} letter="Q" isOpen={panel === "question"}>
+              {noticeIn("question")}
               <p class="quiet">{say("actions.question_hint")}</p>
-              <Editor
-                name="question"
-                label={say("actions.the_question")}
-                text={(isAsking ? refusedText : undefined) ?? typed.question ?? (wanted ? `${asking}\n${wanted}` : "")}
-              />
+              {editor("question", say("actions.the_question"))}
               <Confirm action="ask_customer">{say("actions.check_and_ask")}</Confirm>
             </Panel>
           </>
         )}
-        <Panel title={say("actions.escalate")} letter="S" isOpen={typed.action === "escalate"}>
+        <Panel title={say("actions.escalate")} letter="S" isOpen={panel === "team"}>
+          {noticeIn("team")}
           <select name="team" aria-label={say("actions.team")}>
             {Team.options.map((team) => (
               <option key={team} value={team} selected={team === (typed.team ?? item.topic)}>
@@ -163,11 +172,10 @@ export function Actions({
             name="reason"
             value={typed.reason}
             maxlength={2000}
-            aria-label={say("actions.reason")}
-            placeholder={mayOverride ? say("actions.reason_to_override") : say("actions.note")}
-            data-focus={refusal?.code === "needs_reason" || undefined}
+            aria-label={say("actions.note")}
+            placeholder={say("actions.note")}
           />
-          {verdict && (
+          {isVerdict(result) && (
             <input
               name="qa_score"
               type="number"
@@ -180,9 +188,8 @@ export function Actions({
           )}
         </span>
       </div>
-      {who !== "reviewer" && !mayOverride && verdict && (
-        <p class="quiet">{who === "lead" ? say("actions.only_lead_may_approve") : say("actions.nobody_may_approve")}</p>
-      )}
+      {who === "nobody" && <p class="quiet">{say("actions.nobody_may_approve")}</p>}
+      {who === "lead" && signedIn?.user.role !== "lead" && <p class="quiet">{say("actions.only_lead_may_approve")}</p>}
     </PostForm>
   );
 }

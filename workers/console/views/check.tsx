@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import type { Verdict } from "../../../shared/domain/verdict.ts";
+import { toPlain } from "../../../shared/reading/text/plain.ts";
 import type { ItemDetails } from "../item-actions.ts";
+import { Letter } from "./letter.tsx";
 import { Badge, Card, legible, PostForm } from "./parts.tsx";
-import { reasonFor } from "./reasons.ts";
+import { noteIn, reasonFor } from "./reasons.ts";
 import { uncured } from "./revision.ts";
-import { Diff, Highlighted } from "./texts.tsx";
+import { Diff } from "./texts.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -52,11 +54,13 @@ function Issues({
           <strong>{say("check.ask_for")}:</strong> {legible(missing_information.join("; "))}
         </p>
       )}
-      {[reasonFor(route, language), ...warnings].filter(Boolean).map((line) => (
-        <p key={line} class="quiet">
-          {legible(line)}
-        </p>
-      ))}
+      {[reasonFor(route, language), ...warnings.map((warning) => noteIn(language, warning))]
+        .filter(Boolean)
+        .map((line) => (
+          <p key={line} class="quiet">
+            {legible(line)}
+          </p>
+        ))}
     </Card>
   );
 }
@@ -92,7 +96,7 @@ function Claims({ grounding: { claims, source_coverage } }: Verdict): VNode {
         .toSorted((a, b) => Number(a.status === "supported") - Number(b.status === "supported"))
         .map(({ text, span, status, source_id, quote }) => (
           <div key={span[0]} class="claim">
-            <p class="text">{legible(text)}</p>
+            <p class="text">{legible(toPlain(text).text.trim())}</p>
             <div>
               <Badge kind={status} /> <small>{legible(source_id ?? "")}</small>
               {quote && <p class="text source">{legible(quote)}</p>}
@@ -153,7 +157,7 @@ export function CheckView(props: CheckProps): VNode {
         <Conversation request={request} loaded={loaded} />
         <Card title={say("check.draft")} aside={author}>
           {draft ? (
-            <Highlighted text={draft} issues={verdict.issues} />
+            <Letter class="draft" text={draft} issues={verdict.issues} />
           ) : (
             <p class="quiet">{say("check.not_stored")}</p>
           )}

@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { DECISIONS } from "../../../shared/domain/verdict.ts";
 import type { Figures, Mean } from "../../../shared/evaluation/figures.ts";
+import { confusionRows } from "../../../shared/evaluation/figures.ts";
 import { percent, type Rate, rounded } from "../../../shared/evaluation/statistics.ts";
 import type { WeeklyFigure } from "../../../shared/evaluation/weeks.ts";
+import type { Parent } from "./parts.tsx";
 import { Card } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -66,26 +68,35 @@ export const NumbersRow = ({ title, cells }: { title: ComponentChildren; cells: 
   </tr>
 );
 
-export function Confusion({ confusion, kappa }: Figures): VNode {
+/** Makes the link to the checks that add to some counts. An eval's report has none. */
+export type ChecksLink = (counts: string) => string;
+
+export const Linked = ({ to, children }: Parent & { to: string | undefined }): VNode =>
+  to ? <a href={to}>{children}</a> : <span>{children}</span>;
+
+export function Confusion({ link, ...figures }: Figures & { link?: ChecksLink }): VNode {
   const { say, term } = useVisit();
+  const { kappa } = figures;
   return (
-    <Card title={say("figures.expected_against_given")} aside={`kappa ${kappa === null ? "–" : rounded(kappa, 2)}`}>
+    <Card
+      title={say("figures.expected_against_given")}
+      aside={kappa === null ? undefined : `kappa ${rounded(kappa, 2)}`}
+    >
       <Numbers heads={[say("figures.expected_given"), ...DECISIONS.map(term)]}>
-        {DECISIONS.map((expected) => (
+        {confusionRows(figures).map(({ expected, of, counts }) => (
           <NumbersRow
             key={expected}
             title={term(expected)}
-            cells={DECISIONS.map((given) => {
-              const count = confusion[expected]?.[given] ?? 0;
-              return (
-                <span
-                  key={given}
-                  class={count === 0 ? "quiet" : given === expected ? "hit" : given === "send" ? "miss" : undefined}
-                >
-                  {count}
+            cells={DECISIONS.map((given, i) => (
+              <Linked
+                key={given}
+                to={counts[i] ? link?.(of.map((row) => `confusion:${row}:${given}`).join()) : undefined}
+              >
+                <span class={!counts[i] ? "quiet" : of.includes(given) ? "hit" : given === "send" ? "miss" : undefined}>
+                  {counts[i]}
                 </span>
-              );
-            })}
+              </Linked>
+            ))}
           />
         ))}
       </Numbers>
@@ -93,12 +104,22 @@ export function Confusion({ confusion, kappa }: Figures): VNode {
   );
 }
 
-export function Codes({ recall, false_alarms }: Pick<Figures, "recall" | "false_alarms">): VNode | null {
+/** Each issue code, the most frequent first: how often it was raised, marked as a false alarm, and found when expected. */
+export function Codes({ cases, issues, recall, false_alarms, link }: Figures & { link?: ChecksLink }): VNode | null {
   const { say, term } = useVisit();
-  const codes = [...new Set([...Object.keys(false_alarms), ...Object.keys(recall)])];
+  const codes = [...new Set([issues, false_alarms, recall].flatMap(Object.keys))];
+  const share = (name: string, count = 0, of = 0): VNode | string =>
+    count === 0 ? (
+      "–"
+    ) : (
+      <Linked to={link?.(name)}>
+        <strong>{count}</strong>
+        {of >= count && <small>{say("figures.share_of", { share: percent(count / of), of })}</small>}
+      </Linked>
+    );
   return codes.length === 0 ? null : (
-    <Card title={say("check.issues")}>
-      <Numbers heads={["", say("figures.false_alarms"), say("figures.found_when_expected")]}>
+    <Card title={say("figures.most_frequent")}>
+      <Numbers heads={["", say("figures.raised"), say("figures.false_alarms"), say("figures.found_when_expected")]}>
         {codes.map((code) => (
           <NumbersRow
             key={code}
@@ -107,7 +128,17 @@ export function Codes({ recall, false_alarms }: Pick<Figures, "recall" | "false_
                 {term(code)} <small>{code}</small>
               </>
             }
-            cells={[false_alarms[code] ?? 0, recall[code] ? <Figure key={code} of={recall[code]} /> : "–"]}
+            cells={[
+              share(`issue:${code}`, issues[code], cases),
+              share(`false_alarm:${code}`, false_alarms[code], issues[code]),
+              recall[code] ? (
+                <Linked key={code} to={link?.(`expected:${code}`)}>
+                  <Figure of={recall[code]} />
+                </Linked>
+              ) : (
+                "–"
+              ),
+            ]}
           />
         ))}
       </Numbers>

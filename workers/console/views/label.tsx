@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { BlindItem } from "../labelling.ts";
 import { Layout } from "./layout.tsx";
+import { Letter } from "./letter.tsx";
 import { Card, PostForm } from "./parts.tsx";
-import { Highlighted } from "./texts.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -14,7 +14,7 @@ function Question({ id, request }: BlindItem): VNode {
         <div>
           <Conversation request={request} />
           <Card title={say("label.reply")}>
-            <Highlighted text={request?.draft_reply ?? ""} issues={[]} />
+            <Letter class="draft" text={request?.draft_reply ?? ""} />
           </Card>
         </div>
         <div>
@@ -35,7 +35,14 @@ function Question({ id, request }: BlindItem): VNode {
   );
 }
 
-export function LabelPage({ item, wasTaken }: { item: BlindItem | null; wasTaken: boolean }): VNode {
+interface LabelProps {
+  item: BlindItem | null;
+  wasTaken: boolean;
+  /** The id of the draft that has just been labelled. */
+  labelled?: string;
+}
+
+export function LabelPage({ item, wasTaken, labelled }: LabelProps): VNode {
   const { say } = useVisit();
   const title = say("label.blind_labelling");
   return (
@@ -43,6 +50,13 @@ export function LabelPage({ item, wasTaken }: { item: BlindItem | null; wasTaken
       <header class="head">
         <h1>{title}</h1>
         <p class="facts">{say("label.hint")}</p>
+        {labelled && (
+          <PostForm action={`/review/labels/${encodeURIComponent(labelled)}/undo`} class="steps">
+            <button type="submit" data-key="KeyZ">
+              {say("label.undo")} <kbd>Z</kbd>
+            </button>
+          </PostForm>
+        )}
       </header>
       {wasTaken && <p class="notice">{say("label.taken")}</p>}
       {item ? <Question {...item} /> : <p class="empty">{say("label.none_waiting")}</p>}

@@ -2,21 +2,24 @@ import type { VNode } from "preact";
 import type { ReviewQueue } from "../../../shared/domain/review.ts";
 import { Team } from "../../../shared/domain/verdict.ts";
 import { messageOf, READER_LANGUAGES, textOf } from "../../../shared/messages/catalog.ts";
-import { type Parent, PostForm, When } from "./parts.tsx";
+import { type Parent, PostForm, Undone, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 export function Document({ title, children }: Parent & { title: string }): VNode {
+  const { language, signedIn } = useVisit();
   return (
-    <html lang={useVisit().language}>
+    <html lang={language}>
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>{`${title} · Draftgate`}</title>
         <link rel="icon" href="/review/assets/icon.svg" />
         <link rel="stylesheet" href="/review/assets/review.css" />
+        <script src="/review/assets/clicks.js" />
+        <script type="module" src="/review/assets/typed.js" />
         <script type="module" src="/review/assets/keys.js" />
       </head>
-      <body>{children}</body>
+      <body data-user={signedIn?.user.name}>{children}</body>
     </html>
   );
 }
@@ -29,10 +32,9 @@ export const Brand = (): VNode => (
 );
 
 export function LanguageSwitch(): VNode {
-  const { language, here } = useVisit();
+  const { language } = useVisit();
   return (
     <PostForm action="/review/language">
-      <input type="hidden" name="next" value={here} />
       {READER_LANGUAGES.filter((other) => other !== language).map((other) => (
         <button key={other} type="submit" class="link" name="language" value={other} lang={other}>
           {textOf(messageOf("language.name"), other)}
@@ -42,7 +44,14 @@ export function LanguageSwitch(): VNode {
   );
 }
 
-function Sidebar({ current }: { current?: string }): VNode {
+interface Place {
+  /** The queue or page that the sidebar marks. */
+  current?: string;
+  /** What the search box holds. */
+  search?: string;
+}
+
+function Sidebar({ current, search }: Place): VNode {
   const { say, term, signedIn } = useVisit();
   const groups: [string, ReviewQueue[]][] = [
     [say("layout.review"), ["operator", "qa", "actions"]],
@@ -62,6 +71,7 @@ function Sidebar({ current }: { current?: string }): VNode {
         <input
           type="search"
           name="ticket"
+          value={search}
           data-key="Slash"
           placeholder={say("layout.search_placeholder")}
           aria-label={say("layout.search_label")}
@@ -109,15 +119,15 @@ function Sidebar({ current }: { current?: string }): VNode {
   );
 }
 
-/** `current` is the queue or page that the sidebar marks. */
-export function Layout({ title, current, children }: Parent & { title: string; current?: string }): VNode {
+export function Layout({ title, children, ...place }: Parent & Place & { title: string }): VNode {
   const { say, signedIn } = useVisit();
   const stop = signedIn?.stop;
   return (
     <Document title={title}>
       <div class="shell">
-        <Sidebar current={current} />
+        <Sidebar {...place} />
         <main>
+          <Undone />
           {stop && (
             <p class="notice warn">
               <strong>{say("layout.auto_send_stopped")}</strong> {stop.by}, <When time={stop.at} />
@@ -126,7 +136,8 @@ export function Layout({ title, current, children }: Parent & { title: string; c
           )}
           {signedIn?.revoked.map((profile) => (
             <p key={profile} class="notice bad">
-              <strong>{say("layout.auto_send_revoked", { profile })}</strong> {say("layout.revoked_reason")}
+              <strong>{say("layout.auto_send_revoked", { profile })}</strong> {say("layout.revoked_reason")}{" "}
+              {signedIn.user.role === "lead" && <a href="/review/quality">{say("layout.see_the_replies")}</a>}
             </p>
           ))}
           {children}

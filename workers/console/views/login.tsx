@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { Brand, Document, LanguageSwitch } from "./layout.tsx";
-import { PostForm, Refused } from "./parts.tsx";
+import { PostForm, Refused, Undone } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
 export function Login({
@@ -20,6 +20,7 @@ export function Login({
     <Document title={say("login.title")}>
       <main class="door">
         <Brand />
+        <Undone />
         {refusal && <Refused refusal={refusal} />}
         {isFirst && (
           <p class="notice">
@@ -56,12 +57,13 @@ export function Login({
 
 export function Problem({ refusal }: { refusal: Refusal }): VNode {
   const { say } = useVisit();
+  const { back } = refusal.more as { back?: string };
   return (
     <Document title={String(refusal.status)}>
       <main class="door">
         <Brand />
         <Refused refusal={refusal} />
-        <a href="/review">{say("login.back")}</a>
+        <a href={back ?? "/review"}>{back ? say("login.back_to_the_page") : say("login.back")}</a>
       </main>
     </Document>
   );

@@ -7,10 +7,15 @@ export interface Parent {
   children?: ComponentChildren;
 }
 
-export function PostForm({ children, ...form }: Parent & { action: string; class?: string; id?: string }): VNode {
+export function PostForm({
+  children,
+  ...form
+}: Parent & { action: string; class?: string; id?: string; "data-keep"?: string }): VNode {
+  const { csrf, here } = useVisit();
   return (
     <form method="post" {...form}>
-      <input type="hidden" name="csrf" value={useVisit().csrf} />
+      <input type="hidden" name="csrf" value={csrf} />
+      <input type="hidden" name="here" value={here} />
       {children}
     </form>
   );
@@ -62,4 +67,17 @@ export function Done({ outcome = "" }: { outcome?: string }): VNode | null {
       {say("parts.last_item")}: {term(outcome).toLowerCase()}
     </p>
   ) : null;
+}
+
+/** Says that what the visitor pressed was not carried out. */
+export function Undone(): VNode | null {
+  const { say, undone, signedIn } = useVisit();
+  if (!undone) return null;
+  const isSending = undone === "stop" && !signedIn?.stop;
+  return (
+    <p class="notice bad" role="alert">
+      {isSending && <strong>{say("parts.not_stopped")} </strong>}
+      {signedIn ? say("parts.undone") : say("parts.undone_sign_in")}
+    </p>
+  );
 }

@@ -4,8 +4,10 @@ import { isVerdict } from "../../../shared/domain/check-record.ts";
 import { ISSUE_CODES } from "../../../shared/domain/issue.ts";
 import type { ItemQuery, ReviewItem } from "../../../shared/domain/review.ts";
 import { Tier, Topic } from "../../../shared/domain/verdict.ts";
+import { toPlain } from "../../../shared/reading/text/plain.ts";
+import { MOST_CLOSED } from "./close.tsx";
 import { Layout } from "./layout.tsx";
-import { Badge, Card, Done, legible, When } from "./parts.tsx";
+import { Badge, Card, Done, legible, PostForm, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 const CODES_SHOWN = 3;
@@ -40,6 +42,14 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
   const { id, ticket_id, excerpt, codes, decision, score, tier, due_at, profile } = item;
   return (
     <li>
+      <label class="pick">
+        <input
+          type="checkbox"
+          name={id}
+          value={item.turn}
+          aria-label={say("queue.tick", { ticket: ticket_id ?? id })}
+        />
+      </label>
       <a class="row" href={linkTo(`/items/${id}`, query)}>
         <span class="what">
           <span class="ticket">
@@ -47,7 +57,7 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
             <span class={`risk ${tier}`}>{say("item.risk", { tier, tier_name: term(tier) })}</span>
             {profile !== "default" && <span class="risk">{profile}</span>}
           </span>
-          <span class="excerpt">{legible(excerpt)}</span>
+          <span class="excerpt">{legible(toPlain(excerpt).text)}</span>
         </span>
         <span class="codes">
           {codes.slice(0, CODES_SHOWN).map((code) => (
@@ -93,16 +103,23 @@ interface QueueProps {
   items: ReviewItem[];
   history: Result[];
   done?: string;
+  /** How many items have just been closed at once. */
+  closed?: number;
 }
 
-export function QueuePage({ query, total, items, history, done }: QueueProps): VNode {
+export function QueuePage({ query, total, items, history, done, closed }: QueueProps): VNode {
   const { say, term } = useVisit();
   const { queue, ticket, offset, limit } = query;
-  const title = queue ? term(queue) : say("queue.ticket", { ticket: ticket ?? "" });
+  const title = [queue && term(queue), ticket && say("queue.ticket", { ticket })].filter(Boolean).join(": ");
   const isFiltered = Boolean(ticket || query.tier || query.topic || query.code || query.profile);
   return (
-    <Layout title={title} current={queue}>
+    <Layout title={title} current={queue} search={ticket}>
       <Done outcome={done} />
+      {closed !== undefined && (
+        <p class="notice" role="status">
+          {say("close.done", { closed })}
+        </p>
+      )}
       <header class="head">
         <h1>
           {title} <span class="total">{total}</span>
@@ -110,11 +127,19 @@ export function QueuePage({ query, total, items, history, done }: QueueProps): V
         <Filters query={query} />
       </header>
       {items.length > 0 ? (
-        <ol class="rows">
-          {items.map((item) => (
-            <Row key={item.id} item={item} query={query} />
-          ))}
-        </ol>
+        <PostForm action={linkTo("/close", query)} class="list">
+          <ol class="rows">
+            {items.map((item) => (
+              <Row key={item.id} item={item} query={query} />
+            ))}
+          </ol>
+          <p class="line">
+            <button type="submit">{say("close.ticked")}</button>
+            <button type="submit" name="all" value="yes" class="link">
+              {total > MOST_CLOSED ? say("close.first", { count: MOST_CLOSED }) : say("close.all", { count: total })}
+            </button>
+          </p>
+        </PostForm>
       ) : (
         <p class="empty">{isFiltered ? say("queue.no_open_item") : say("queue.nothing_is_waiting")}</p>
       )}

@@ -10,9 +10,9 @@ import type { Language } from "../../../shared/messages/catalog.ts";
 import { readAsset } from "../assets.ts";
 import { Curve } from "./curve.tsx";
 import { Codes, Confusion, Figure, FigureTitle, Numbers, NumbersRow, Tiles } from "./figures.tsx";
+import { Letter } from "./letter.tsx";
 import { Badge, Card, legible } from "./parts.tsx";
 import { reasonFor } from "./reasons.ts";
-import { Highlighted } from "./texts.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
 import { useVisit, VisitContext } from "./visit.ts";
 
@@ -133,7 +133,7 @@ function MissView({ id, kind, evalCase, verdict, stored }: Miss): VNode {
         <div>
           <Conversation {...stored} />
           <Card title={say("check.draft")}>
-            <Highlighted text={stored.request?.draft_reply ?? ""} issues={issues} />
+            <Letter class="draft" text={stored.request?.draft_reply ?? ""} issues={issues} />
           </Card>
         </div>
         <div>

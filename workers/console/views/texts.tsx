@@ -1,18 +1,29 @@
 import { diffArrays } from "diff";
 import type { VNode } from "preact";
+import type { Span } from "../../../shared/basics/span.ts";
 import type { Issue } from "../../../shared/domain/issue.ts";
 import { legible } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
-/** The text as it will be sent, markup and all, with its issues marked. They come worst first, and the worst gives the colour. */
-export function Highlighted({ text, issues }: { text: string; issues: Issue[] }): VNode {
+interface MarkedProps {
+  text: string;
+  /** They come worst first, and the worst gives the colour. */
+  issues: Issue[];
+  /** The part of the text to show. */
+  span?: Span;
+  decode?(piece: string): string;
+}
+
+/** A text with its issues marked. */
+export function Marked({ text, issues, span: [from, to] = [0, text.length], decode = String }: MarkedProps): VNode {
   const { term } = useVisit();
-  const cuts = [...new Set([0, text.length, ...issues.flatMap(({ span }) => span ?? [])])].sort((a, b) => a - b);
+  const inside = issues.flatMap(({ span }) => span ?? []).filter((at) => at > from && at < to);
+  const cuts = [...new Set([from, to, ...inside])].sort((a, b) => a - b);
   return (
-    <p class="text draft">
+    <>
       {cuts.slice(1).map((end, i) => {
         const start = cuts[i] as number;
-        const piece = legible(text.slice(start, end));
+        const piece = legible(decode(text.slice(start, end)));
         const here = issues.filter(({ span }) => span && span[0] <= start && end <= span[1]);
         return here[0] ? (
           <mark key={start} class={here[0].severity} title={here.map(({ code }) => term(code)).join(", ")}>
@@ -22,7 +33,7 @@ export function Highlighted({ text, issues }: { text: string; issues: Issue[] })
           piece
         );
       })}
-    </p>
+    </>
   );
 }
 

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { leavesOf } from "../../../shared/basics/json.ts";
 import type { Stored } from "../../../shared/domain/stage-outputs.ts";
 import { type Ticket, ticketOf } from "../../../shared/reading/ticket/ticket.ts";
+import { Letter } from "./letter.tsx";
 import { Card, legible } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -35,12 +36,12 @@ export function Conversation(stored: Stored): VNode {
               <small>
                 {term(role)} {at}
               </small>
-              <p class="text">{legible(text)}</p>
+              <Letter text={text} />
             </div>
           ))}
         </details>
       )}
-      {message ? <p class="text">{legible(message)}</p> : <p class="quiet">{say("ticket.no_message")}</p>}
+      {message ? <Letter text={message} /> : <p class="quiet">{say("ticket.no_message")}</p>}
     </Card>
   );
 }

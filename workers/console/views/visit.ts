@@ -10,6 +10,8 @@ export interface Visit {
   language: Language;
   csrf: string;
   here: string;
+  /** Set when a form was sent after its sign-in had ended: "stop" for the kill switch. */
+  undone?: string;
   /** Absent before signing in. */
   signedIn?: { user: User; counts: QueueCounts; unlabelled: number; stop: Stop | undefined; revoked: string[] };
 }

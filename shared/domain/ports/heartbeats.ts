@@ -1,0 +1,18 @@
+import type { Role } from "../topology.ts";
+
+/** One running process of the fleet. */
+export interface Member {
+  id: string;
+  host: string;
+  roles: readonly Role[];
+  policy_version: string;
+  model: string;
+  /** Where it listens. The first release did not say. */
+  url?: string;
+}
+
+export interface Heartbeats {
+  /** Lists this process until the signal aborts. One that is killed, frozen or cut off drops out within 15 s. */
+  beat(roles: readonly Role[], url: string, signal: AbortSignal): Promise<void>;
+  members(): Promise<Member[]>;
+}
