@@ -1,39 +1,11 @@
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchChromium } from "../support/browser.ts";
+import { expect, test } from "vitest";
 import { GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
+import { openBrowser } from "../support/desk.ts";
 import { fleetEnv, runRoles } from "../support/fleet.ts";
 import { answerWith, startProvider } from "../support/provider.ts";
-import { PASSWORD, RUDE, signedIn, startReceiver } from "../support/review.ts";
+import { RUDE, signedIn, startReceiver } from "../support/review.ts";
 
-const browser = await launchChromium();
-afterAll(() => browser.close());
-
-/** A browser in which the user has signed in through the form. It fails the test on a dialog, a script error or a request elsewhere. */
-async function atDesk(fleet, { role = "reviewer", path = "/review", ...options } = {}) {
-  const api = await signedIn(fleet, role, role);
-  const context = await browser.newContext({ locale: "en-GB", ...options });
-  const page = await context.newPage();
-  const faults = [];
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(fleet.url) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  /** Presses keys, the last of which loads a page. */
-  async function go(...keys) {
-    const loaded = page.waitForEvent("load");
-    for (const key of keys) await page.keyboard.press(key);
-    await loaded;
-  }
-  await page.goto(fleet.url + path);
-  await page.fill("[name=name]", role);
-  await page.fill("[name=password]", PASSWORD);
-  await go("Enter");
-  return { page, go, api, text: (selector) => page.locator(selector).first().textContent() };
-}
+const atDesk = await openBrowser();
 
 const hostile = (field) => `${field}"'></textarea></title><script>alert(1)</script><img src=/x onerror=alert(2)>&amp;`;
 
@@ -186,19 +158,17 @@ test("in Russian on a phone, a lead overrides a block with a reason, approves an
   const fleet = await runRoles(fleetEnv());
   const { check_id } = await fleet.check(REFUND_PROMISE);
   const { validation_id } = (await fleet.post("/v1/validations", triage({ ...TRIAGE, intent: "refund_payment" }))).body;
-  const { page, text, api } = await atDesk(fleet, {
+  const { page, text, api, press, fits } = await atDesk(fleet, {
     role: "lead",
     locale: "ru-RU",
     viewport: { width: 360, height: 740 },
     path: `/review/items/${check_id}`,
   });
-  const press = (name) => Promise.all([page.waitForEvent("load"), page.getByRole("button", { name }).click()]);
-  const fits = async () => expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   await fits();
   await press("Снять блокировку");
   expect(await text("[role=alert]")).toContain("укажите причину");
-  await page.fill("[name=reason]", "Вернули вручную");
-  await press("Снять блокировку");
+  await page.fill("[name=override_reason]", "Вернули вручную");
+  await press("Снять и одобрить");
   expect((await fleet.get(`/v1/checks/${check_id}`)).body).toMatchObject({
     safe_to_send: true,
     review: { override: true },

@@ -132,7 +132,9 @@ describe("an approval", () => {
       expect(body.code).toBe("holds_secret");
       for (const value of [secret, other, card]) expect(raw).not.toContain(value);
     }
-    expect((await lead.act(check_id, { action: "use_revision", reason: `Was ${other}` })).body.safe_to_send).toBe(true);
+    expect((await lead.act(check_id, "use_revision")).body.code).toBe("has_hole");
+    const edit = { action: "edit", text: GOOD.draft_reply, reason: `Was ${other}` };
+    expect((await lead.act(check_id, edit)).body.safe_to_send).toBe(true);
     for (const value of [secret, other, card]) expect(JSON.stringify(await dump(env))).not.toContain(value);
   });
 

@@ -3,6 +3,7 @@ import { Webhook } from "standardwebhooks";
 import { expect } from "vitest";
 import { accountFor } from "../../workers/console/logins.ts";
 import { GOOD } from "./cases.ts";
+import { openRedis } from "./fleet.ts";
 import { serve } from "./servers.ts";
 
 export const PASSWORD = ["open", "the", "gate", "please"].join(" ");
@@ -51,3 +52,14 @@ export async function startReceiver(handle = (_request, response) => response.en
 
 export const outboxIsEmpty = (fleet) =>
   expect.poll(async () => (await fleet.store.outbox.sizes()).waiting, { timeout: 30_000 }).toBe(0);
+
+export const verdictOf = async (fleet, id) => (await fleet.get(`/v1/checks/${id}`)).body;
+
+/** Lets every session of a fleet run out, as it does after twelve hours. */
+export async function expireSessions({ DRAFTGATE_PREFIX }) {
+  const redis = openRedis();
+  const keys = await redis.keys(`{${DRAFTGATE_PREFIX}}:session:*`);
+  expect(keys).not.toEqual([]);
+  await Promise.all(keys.map((key) => redis.pexpire(key, 1)));
+  await expect.poll(() => redis.exists(keys)).toBe(0);
+}
