@@ -1,4 +1,4 @@
-# Redis, one service for each role, Prometheus and Grafana. docs/deploy.md says how to run and scale it.
+# Redis, PostgreSQL, one service for each role, Prometheus and Grafana. docs/deploy.md says how to run and scale it.
 name: draftgate
 
 x-service: &service
@@ -20,6 +20,8 @@ x-role: &role
   env_file: [{ path: .env, required: false }]
   environment:
     REDIS_URL: "redis://:${REDIS_PASSWORD:?copy .env.example to .env and fill it in}@redis:6379"
+    # Your own database, or else the one below once it has a password. With neither there is no history.
+    DATABASE_URL: "${DATABASE_URL:-${POSTGRES_PASSWORD:+postgres://draftgate:${POSTGRES_PASSWORD}@postgres:5432/draftgate}}"
     DRAFTGATE_API_KEYS: "${DRAFTGATE_API_KEYS:?copy .env.example to .env and fill it in}"
     DRAFTGATE_CONFIG: /etc/draftgate
     HOST: 0.0.0.0
@@ -46,6 +48,7 @@ services:
   validator: { <<: *role, command: [worker, validator] }
   delivery: { <<: *role, command: [worker, delivery] }
   sweeper: { <<: *role, command: [worker, sweeper] }
+  archiver: { <<: *role, command: [worker, archiver] }
 
   redis:
     <<: *service
@@ -61,6 +64,21 @@ services:
       interval: 5s
       # Loading a large AOF takes a while.
       start_period: 5m
+
+  # No role depends on it, since checks go on while it is down.
+  postgres:
+    <<: *service
+    profiles: [history]
+    image: postgres:17-alpine
+    user: postgres
+    shm_size: 256m
+    environment:
+      POSTGRES_USER: draftgate
+      POSTGRES_PASSWORD: "${POSTGRES_PASSWORD:-}"
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, -U, draftgate]
+      interval: 5s
 
   prometheus:
     <<: *service
@@ -86,5 +104,6 @@ services:
 
 volumes:
   redis:
+  postgres:
   prometheus:
   grafana:

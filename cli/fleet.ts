@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
 import { watchFleet } from "../shared/adapters/bullmq/fleet-gauges.ts";
 import { createQueues } from "../shared/adapters/bullmq/queues.ts";
@@ -17,6 +19,8 @@ import { watchStore } from "../shared/runtime/telemetry/gauges.ts";
 import type { Logger } from "../shared/runtime/telemetry/logger.ts";
 import { createMetrics } from "../shared/runtime/telemetry/metrics.ts";
 import { watchQuality } from "../shared/runtime/telemetry/quality-gauges.ts";
+import { runArchiver } from "../workers/archiver/archiver.ts";
+import { historyRoutes } from "../workers/console/history-routes.ts";
 import { addPages } from "../workers/console/pages/pages.ts";
 import { reviewRoutes } from "../workers/console/routes.ts";
 import { createServices } from "../workers/console/services.ts";
@@ -29,6 +33,7 @@ import { pingRoute } from "../workers/gateway/ping.ts";
 import { createServer } from "../workers/gateway/server.ts";
 import { wirePipeline } from "../workers/stages.ts";
 import { sweep } from "../workers/sweeper/sweeper.ts";
+import { openHistory } from "./open-history.ts";
 
 export interface Fleet {
   url: string;
@@ -38,6 +43,9 @@ export interface Fleet {
 }
 
 const CALLERS_JOBS_AT_ONCE = 64;
+
+const afterAbort = (signal: AbortSignal, ms: number): Promise<void> =>
+  once(signal, "abort").then(() => sleep(ms, undefined, { ref: false }));
 
 function listen(server: FastifyInstance, host: string, port: number): Promise<string> {
   return server.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
@@ -54,11 +62,12 @@ export async function startFleet(
   config: Config,
   redisUrl: string,
   logger: Logger,
+  history = openHistory(config, "never"),
 ): Promise<Fleet> {
   const { HOST, PORT, DRAFTGATE_DEADLINE_MS, DRAFTGATE_MODEL_CONCURRENCY, DRAFTGATE_MODEL } = config.environment;
   const connections = await connect(redisUrl, config.environment, logger);
   const queues = createQueues(connections, logger);
-  const store = createStore(connections, config, queues);
+  const store = createStore(connections, config, queues, history);
   const { records, heartbeats } = store;
   const waiter = roles.includes("gateway") ? createWaiter(connections, records) : undefined;
   const failures = createFailures(connections, config);
@@ -75,7 +84,7 @@ export async function startFleet(
       )) ?? 0,
     ],
   ]);
-  if (roles.includes("gateway") || roles.includes("sweeper")) watchFleet(metrics, connections, queues, heartbeats);
+  if (roles.includes("gateway") || roles.includes("sweeper")) watchFleet(metrics, connections, queues, store);
   const server = createServer({ probe: connections.probe, metrics, logger });
   const stopping = new AbortController();
   const loops: Promise<void>[] = [];
@@ -85,6 +94,7 @@ export async function startFleet(
     const closing = server.close();
     waiter?.release();
     await Promise.all([within(5000, closing), ...loops, queues.close(DRAFTGATE_DEADLINE_MS + 1000)]);
+    await history?.close();
     connections.close();
   }
 
@@ -100,7 +110,11 @@ export async function startFleet(
     const intake = waiter && createIntake({ ...ports, pipeline, waiter, drive: runner.drive });
     if (intake) {
       const services = createServices({ ...ports, recheck: pipeline.recheck });
-      await addApi(server, intake, createAccess(config, store.users.userOf), [pingRoute, ...reviewRoutes(services)]);
+      await addApi(server, intake, createAccess(config, store.users.userOf), [
+        pingRoute,
+        ...historyRoutes(services),
+        ...reviewRoutes(services),
+      ]);
       await addPages(server, services);
       watchStore(metrics, store);
       watchQuality(metrics, store, config);
@@ -120,6 +134,12 @@ export async function startFleet(
           stopping.signal,
         ),
       );
+    if (roles.includes("archiver") && history)
+      // What it has in hand goes to another replica, so a database that hangs need not hold up a stop.
+      loops.push(
+        Promise.race([runArchiver({ ...ports, history }, stopping.signal), afterAbort(stopping.signal, 5000)]),
+      );
+    else if (roles.includes("archiver")) logger.info("DATABASE_URL is not set, so the archiver has nothing to do");
     if (courier) {
       queues.work("delivery", DELIVERY.concurrency, metrics, courier.deliver);
       loops.push(courier.relay(stopping.signal));

@@ -8,6 +8,7 @@ import { QUEUES, ROLES } from "../shared/domain/topology.ts";
 import { ValidationDecision } from "../shared/domain/validation.ts";
 import { DECISIONS } from "../shared/domain/verdict.ts";
 import { PACKAGE_FILE } from "../shared/policy/files.ts";
+import { addHistoryCommands } from "./history-commands.ts";
 import { addMeasureCommands } from "./measure-commands.ts";
 import { example, positive, readingRows, since } from "./options.ts";
 
@@ -52,6 +53,7 @@ fileCommand("validate", ValidationDecision.options)
   });
 
 addMeasureCommands(program);
+addHistoryCommands(program);
 
 program
   .command("init")

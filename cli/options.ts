@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS } from "../shared/basics/time.ts";
+import { timeOf } from "../shared/basics/time.ts";
 
 export function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of 1 or more.");
@@ -19,17 +19,10 @@ export function share(text: string): number {
   return value;
 }
 
-const MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: WEEK_MS };
-
 /** "7d" or a date, as milliseconds since the epoch. */
 export function since(text: string): number {
-  const [, count, unit = ""] = /^(\d+)([mhdw])$/.exec(text) ?? [];
-  const time = count
-    ? Date.now() - Number(count) * (MS[unit] as number)
-    : /^\d{4}-\d\d-\d\d/.test(text)
-      ? Date.parse(text)
-      : Number.NaN;
-  if (Number.isNaN(time))
+  const time = timeOf(text);
+  if (time === undefined)
     throw new InvalidArgumentError("Give a span such as 7d or 12h, or a time such as 2027-03-01 or 2027-03-01T12:00Z.");
   return time;
 }

@@ -1,3 +1,4 @@
+import type { History } from "../shared/domain/ports/history.ts";
 import type { Role } from "../shared/domain/topology.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { createLogger } from "../shared/runtime/telemetry/logger.ts";
@@ -8,13 +9,13 @@ export async function serve(
   roles: readonly Role[],
   config: Config,
   redisUrl: string,
-  onStart?: (fleet: Fleet) => Promise<void>,
+  { history, onStart }: { history?: History; onStart?(fleet: Fleet): Promise<void> } = {},
 ): Promise<void> {
   const logger = createLogger(config.environment.LOG_LEVEL);
   const signal = new Promise<string>((resolve) => {
     for (const name of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(name, resolve);
   });
-  const fleet = await startFleet(roles, config, redisUrl, logger);
+  const fleet = await startFleet(roles, config, redisUrl, logger, history);
   await onStart?.(fleet);
   logger.info({ signal: await signal }, "stopping");
   await fleet.stop();

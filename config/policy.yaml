@@ -63,6 +63,9 @@ goodwill_limit: 0 # a credit up to this amount needs no record
 
 # retention_days: { texts: 14, labelled: 90, audit: 90 }
 
+# How long a closed check stays in Redis once it is in PostgreSQL.
+# history: { keep_in_redis_minutes: 60 }
+
 profiles:
   # For a team that supports n8n itself.
   n8n:

@@ -1,11 +1,12 @@
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
+import { FOR_EXCEL, withTagsInOneCell } from "../../shared/basics/csv.ts";
 import type { JsonObject } from "../../shared/basics/json.ts";
+import { authorOf } from "../../shared/domain/check-request.ts";
 import type { LogEntry } from "../../shared/domain/log-entry.ts";
 import type { AuditLog, Texts } from "../../shared/domain/ports/audit-log.ts";
 import { isLabelled, storedCase } from "../../shared/evaluation/stored-case.ts";
-import { FOR_EXCEL } from "../rows/sheet.ts";
-import { withStore } from "../with-store.ts";
+import { withAllRecords } from "../with-store.ts";
 
 export interface ExportOptions {
   format: "jsonl" | "csv" | "cases";
@@ -18,7 +19,7 @@ export interface ExportOptions {
 const COLUMNS =
   `check_id at ticket_id profile language topic tier decision route score issue_codes model cost_usd fallback_reason
   policy_version draft_prompt_version review_outcome reviewer qa_decision labelled_in qa_score qa_issue_codes false_alarms
-  edit_distance edit_share reopened csat sampled_for blind_good customer_message draft_reply final_text confidence`.split(
+  edit_distance edit_share reopened csat sampled_for blind_good customer_message draft_reply final_text confidence author tags`.split(
     /\s+/,
   );
 
@@ -27,6 +28,8 @@ function rowOf(entry: LogEntry, texts: Texts | undefined): JsonObject {
   const row: JsonObject = {
     ...entry,
     false_alarms: Object.values(entry.false_alarms),
+    author: entry.author ?? authorOf(texts?.stored.request),
+    tags: entry.tags ?? [],
     ticket_id,
     customer_message,
     draft_reply,
@@ -58,7 +61,7 @@ async function* rowsOf(
       entry,
       texts || format === "cases" ? await log.texts(entry.check_id) : undefined,
     );
-    if (row) yield row;
+    if (row) yield format === "csv" ? withTagsInOneCell(row) : row;
   }
 }
 
@@ -67,7 +70,7 @@ async function* jsonLines(rows: AsyncIterable<JsonObject>): AsyncGenerator<strin
 }
 
 export const exportLog = (options: ExportOptions): Promise<void> =>
-  withStore(({ log }) =>
+  withAllRecords(({ log }) =>
     options.format === "csv"
       ? pipeline(rowsOf(log, options), stringify({ ...FOR_EXCEL, columns: COLUMNS }), process.stdout)
       : pipeline(rowsOf(log, options), jsonLines, process.stdout),

@@ -7,7 +7,7 @@ import { storedCase } from "../../shared/evaluation/stored-case.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
 import { inOrder } from "../in-order.ts";
 import { firstOf, printable, showRowError, showTable } from "../show.ts";
-import { withStore } from "../with-store.ts";
+import { withAllRecords } from "../with-store.ts";
 import { openCaseGate } from "./eval/case-gate.ts";
 
 export interface ReplayOptions {
@@ -103,7 +103,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   const gate = await openCaseGate(config, options.replies);
   const result = emptyReplay();
 
-  await withStore(({ log }) =>
+  await withAllRecords(({ log }) =>
     inOrder(
       chosen(log, options),
       gate.atOnce(options.concurrency),

@@ -2,6 +2,7 @@ import { ROLES } from "../../shared/domain/topology.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
 import type { Fleet } from "../fleet.ts";
 import { dataFolder, startLocalRedis } from "../local-redis.ts";
+import { embeddedFile, openHistory } from "../open-history.ts";
 import { serve } from "../serve.ts";
 
 async function greet({ url, store }: Fleet): Promise<void> {
@@ -22,9 +23,12 @@ async function greet({ url, store }: Fleet): Promise<void> {
 
 export async function up(): Promise<void> {
   const config = loadConfig();
-  const { REDIS_URL } = config.environment;
-  if (REDIS_URL) return serve(ROLES, config, REDIS_URL, greet);
+  const { REDIS_URL, DATABASE_URL } = config.environment;
+  const options = { history: openHistory(config, "always"), onStart: greet };
+  if (!DATABASE_URL)
+    process.stderr.write(`DATABASE_URL is not set, so the history is kept in ${embeddedFile(config)}\n`);
+  if (REDIS_URL) return serve(ROLES, config, REDIS_URL, options);
   const redis = await startLocalRedis(dataFolder(config));
   process.stderr.write(`REDIS_URL is not set, so a private Redis keeps the data in ${dataFolder(config)}\n`);
-  await serve(ROLES, config, redis.address, greet).finally(redis.stop);
+  await serve(ROLES, config, redis.address, options).finally(redis.stop);
 }

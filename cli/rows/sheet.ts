@@ -1,18 +1,8 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import type { Options } from "csv-stringify";
 import { stringify } from "csv-stringify/sync";
+import { FOR_EXCEL } from "../../shared/basics/csv.ts";
 import type { JsonObject } from "../../shared/basics/json.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
-
-/** The BOM tells Excel that it is UTF-8, and a cell that would start a formula gets an apostrophe before it. */
-export const FOR_EXCEL: Options = {
-  header: true,
-  bom: true,
-  escape_formulas: true,
-  quoted_match: /[;\t\r\n]/,
-  record_delimiter: "windows",
-  cast: { boolean: String, object: (list: object) => Object.values(list).join(" ") },
-};
 
 /** Starts a CSV file, and gives the function that adds a row. It replaces only a file that has the same header. */
 export function openSheet(path: string, columns: string[]): (row: JsonObject) => void {

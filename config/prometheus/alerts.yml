@@ -116,6 +116,14 @@ groups:
           summary: "Deliveries that were given up: {{ $value }}."
           runbook: docs/runbook.md#draftgatedeaddeliveries
 
+      - alert: DraftgateArchiveLag
+        expr: max by (namespace) (draftgate_archive_lag_seconds) > 300
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The history is {{ $value | humanizeDuration }} behind.
+          runbook: docs/runbook.md#draftgatearchivelag
+
   - name: draftgate-model
     rules:
       - alert: DraftgateFallback

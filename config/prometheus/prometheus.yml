@@ -14,7 +14,7 @@ scrape_configs:
   - job_name: draftgate
     # Docker's DNS answers a service's name with the address of every replica.
     dns_sd_configs:
-      - names: [gateway, context, rules, grounding, scorer, aggregator, router, validator, delivery, sweeper]
+      - names: [gateway, context, rules, grounding, scorer, aggregator, router, validator, delivery, sweeper, archiver]
         type: A
         port: 8080
         refresh_interval: 15s

@@ -130,3 +130,16 @@ spec:
         - name: draftgate
           args: [worker, sweeper]
           resources: { requests: { cpu: 50m, memory: 192Mi } }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: draftgate-archiver }
+spec:
+  selector: { matchLabels: { app.kubernetes.io/component: archiver } }
+  template:
+    metadata: { labels: { app.kubernetes.io/component: archiver } }
+    spec:
+      containers:
+        - name: draftgate
+          args: [worker, archiver]
+          resources: { requests: { cpu: 50m, memory: 192Mi } }

@@ -78,3 +78,11 @@ spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector: { matchLabels: { app.kubernetes.io/name: draftgate, app.kubernetes.io/component: sweeper } }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: { name: draftgate-archiver }
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector: { matchLabels: { app.kubernetes.io/name: draftgate, app.kubernetes.io/component: archiver } }

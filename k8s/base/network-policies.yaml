@@ -48,3 +48,19 @@ spec:
   policyTypes: [Egress]
   egress:
     - ports: [{ port: 443 }]
+---
+# The history's PostgreSQL. The delivery role reads it for the weekly digest.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: draftgate-database
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: draftgate }
+    matchExpressions:
+      - key: app.kubernetes.io/component
+        operator: In
+        values: [gateway, delivery, archiver]
+  policyTypes: [Egress]
+  egress:
+    - ports: [{ port: 5432 }]

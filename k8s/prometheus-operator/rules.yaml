@@ -138,6 +138,14 @@ spec:
           annotations:
             summary: "Deliveries that were given up: {{ $value }}."
             runbook: docs/runbook.md#draftgatedeaddeliveries
+        - alert: DraftgateArchiveLag
+          expr: max by (namespace) (draftgate_archive_lag_seconds) > 300
+          for: 5m
+          labels:
+            severity: warning
+          annotations:
+            summary: The history is {{ $value | humanizeDuration }} behind.
+            runbook: docs/runbook.md#draftgatearchivelag
     - name: draftgate-model
       rules:
         - alert: DraftgateFallback

@@ -90,6 +90,19 @@ const outbox = graph({
   queries: { "{{state}}": gauge("deliveries", "state") },
 });
 
+const archiveLag = graph({
+  title: "History's lag",
+  about: "How long the oldest change has waited to reach SQL. Checks go on meanwhile.",
+  unit: "s",
+  queries: { lag: gauge("archive_lag_seconds") },
+});
+
+const archiveWaiting = graph({
+  title: "Records that wait for the history",
+  about: "They stay in Redis until the archiver has written them.",
+  queries: { waiting: gauge("archive_waiting") },
+});
+
 const redis = graph({
   title: "Redis memory",
   about: "A full Redis takes no checks. A max of 0 means no limit.",
@@ -129,5 +142,6 @@ export const FLEET: Dashboard = dashboard("fleet", "now-3h", {
     [stalls, failures],
   ],
   Deliveries: [[tries, outbox]],
+  History: [[archiveLag, archiveWaiting]],
   Resources: [[redis, memory, cpu]],
 });

@@ -89,6 +89,9 @@ export const CheckRequest = z.object({
       'must be a name, or an object such as {"team": "billing"}.',
     )
     .optional(),
+  tags: Names.pipe(z.array(z.string().max(100)).max(50))
+    .optional()
+    .describe("The team's own labels for the ticket. Reports group by them."),
   prompt_version: Name.optional().describe("The version of the prompt that wrote the draft."),
   sla_due_at: Name.refine(
     (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
@@ -100,3 +103,11 @@ export const CheckRequest = z.object({
   metadata: z.unknown().optional().describe("Echoed in the verdict."),
 });
 export type CheckRequest = z.infer<typeof CheckRequest>;
+
+/** The name under which reports list a draft's author. An object gives its name, id, login or e-mail, or else its team. */
+export function authorOf({ author }: Pick<CheckRequest, "author"> = {}): string | undefined {
+  const names =
+    typeof author === "object" ? ["name", "id", "login", "email", "team"].map((field) => author[field]) : [author];
+  const name = names.find((each) => typeof each === "number" || (typeof each === "string" && each.trim()));
+  return name === undefined ? undefined : String(name).trim().slice(0, 200);
+}

@@ -9,7 +9,7 @@ const Url = z.url({ protocol: /^https?$/, error: "must be a URL that starts with
 /** Header name to the name of the environment variable that holds its value. */
 const HeadersFromEnv = z.record(z.string().regex(/^[\w-]+$/), TextSetting).default({});
 
-export const EVENTS = ["verdict", "escalated", "reviewed", "revoked"] as const;
+export const EVENTS = ["verdict", "escalated", "reviewed", "revoked", "digest"] as const;
 export type EventName = (typeof EVENTS)[number];
 
 export const Destination = z

@@ -13,6 +13,9 @@ export type AuditRecord = Verdict["audit"] &
     confidence?: number;
     route: Route["action"];
     issue_codes: string[];
+    /** Both are absent in entries of stored format 1. */
+    author?: string;
+    tags?: string[];
     /** The valid certificate under which it was auto-sent. */
     certificate_id?: string;
   };

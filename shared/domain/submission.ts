@@ -50,3 +50,8 @@ export type Outcomes = { [S in StageName]?: Outcome<OutputOf<S>> };
 export const isRecordId = (id: string): boolean => /^(?:chk|val)_[0-9a-f]{32}$/.test(id);
 
 export const isValidationId = (id: string): boolean => id.startsWith("val_");
+
+/** A week's digest stands in the outbox under such an id, which may hold no dash. */
+export const digestId = (monday: string): string => `digest_${monday.replaceAll("-", "_")}`;
+
+export const mondayOfDigest = (id: string): string => id.slice("digest_".length).replaceAll("_", "-");

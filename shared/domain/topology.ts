@@ -66,6 +66,9 @@ export type QueueName = (typeof QUEUES)[number];
 export const readyStages = (finished: readonly string[]): StageName[] =>
   STAGES.filter((stage) => !finished.includes(stage) && TOPOLOGY[stage].needs.every((need) => finished.includes(need)));
 
+/** The roles that every fleet must have. */
+export const CHECKING_ROLES = ["gateway", ...STAGES, "validator", "delivery", "sweeper"] as const;
+
 /** What a process can be told to run. */
-export const ROLES = ["gateway", ...STAGES, "validator", "delivery", "sweeper"] as const;
+export const ROLES = [...CHECKING_ROLES, "archiver"] as const;
 export type Role = (typeof ROLES)[number];

@@ -27,6 +27,10 @@ const Environment = z.object({
     ),
   ),
   REDIS_SENTINEL_PASSWORD: z.string().optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(?:ql)?:\/\//, "must be a URL such as postgres://draftgate:PASSWORD@127.0.0.1:5432/draftgate.")
+    .optional(),
   HOST: z.string().default("127.0.0.1"),
   PORT: z.int().min(0).max(65_535).optional(),
   OPENAI_API_KEY: z.string().optional(),

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { CheckRequest } from "../domain/check-request.ts";
+import { authorOf } from "../domain/check-request.ts";
 import type { AuditRecord } from "../domain/log-entry.ts";
 import type { Queues } from "../domain/ports/queues.ts";
 import type { Begun, Records } from "../domain/ports/records.ts";
@@ -122,7 +123,9 @@ export function createQueuedRunner({
     const followUp = followUpOf(check, verdict, stored, config);
     const is_audited = isAuto && Math.random() < config.profileOrDefault(profile).auto_send.audit_share;
     const quality = { week: weekOf(audit.at), profile, counts: checkCounts(audit), is_audited };
-    if (!(await records.finish(check_id, { result: verdict, stored, audit, keepsKey, followUp, quality }))) return;
+    const named = { ...audit, author: authorOf(stored.request), tags: stored.request?.tags };
+    if (!(await records.finish(check_id, { result: verdict, stored, audit: named, keepsKey, followUp, quality })))
+      return;
     metrics.checked(verdict, audit.seconds);
     logger.info(audit, "check finished");
   }

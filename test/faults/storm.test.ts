@@ -5,7 +5,7 @@ import { GOOD } from "../support/cases.ts";
 import { fleetEnv, runProcess, runRoles } from "../support/fleet.ts";
 import { never, startProvider } from "../support/provider.ts";
 import { fill, loneRedis, watchedRedis } from "./redis.ts";
-import { expectNothingLost, expectSafety, storm, summaryOf } from "./storm.ts";
+import { expectNothingLost, expectSafety, expectWholeHistory, storm, stormDatabase, summaryOf } from "./storm.ts";
 
 const seed = process.env.SEED ?? "1";
 const checks = Number(process.env.CHECKS ?? 10_000);
@@ -13,13 +13,13 @@ const deadline_ms = 60_000;
 const layout = [
   ["gateway"],
   ["context", "rules", "scorer", "grounding"],
-  ["aggregator", "router", "delivery", "sweeper"],
+  ["aggregator", "router", "delivery", "sweeper", "archiver"],
 ].flatMap((roles) => [roles, roles]);
 
 test("with everything killed, paused, filled and restarted, no check is lost, doubled or sent by failure", async () => {
-  const redis = await loneRedis();
+  const [redis, database] = await Promise.all([loneRedis(), stormDatabase()]);
   const result = await storm({
-    ...{ seed, checks, deadline_ms, layout, phases: 10, redisEnv: redis.env },
+    ...{ seed, checks, deadline_ms, layout, phases: 12, storeEnv: { ...redis.env, ...database.env } },
     async mayhem({ workers, random, model, poison, during }) {
       async function killAtRandom() {
         for (let kills = 0; kills < 5; kills++) await workers[Math.floor(random() * workers.length)].restart("SIGKILL");
@@ -43,6 +43,8 @@ test("with everything killed, paused, filled and restarted, no check is lost, do
       await during(forAWhile(() => redis.kill().then(() => redis.start)));
       await during(forAWhile(() => redis.signal("SIGSTOP") && (() => redis.signal("SIGCONT"))));
       await during(forAWhile(() => fill(redis)));
+      await during(forAWhile(() => database.kill().then(() => database.start)));
+      await during(() => Promise.all(workers.slice(-2).map((archiver) => archiver.restart("SIGKILL"))));
       await during(mood("hung"));
       await during(mood("limited"));
       await during(() => Promise.all([killAtRandom(), redis.kill().then(redis.start)]));
@@ -54,13 +56,14 @@ test("with everything killed, paused, filled and restarted, no check is lost, do
   console.log(summaryOf(result));
   expectSafety(result);
   expectNothingLost(result, deadline_ms);
+  if (database.env.DATABASE_URL) await expectWholeHistory(result);
   expect(result.poisonings).toBeGreaterThan(0);
 });
 
 test("through a Sentinel failover over TLS, every key gets one verdict, and none is decided twice or sent by failure", async () => {
   const redis = await watchedRedis();
   const result = await storm({
-    ...{ seed, checks, deadline_ms, layout, phases: 2, redisEnv: redis.env },
+    ...{ seed, checks, deadline_ms, layout, phases: 2, storeEnv: redis.env },
     async mayhem({ during }) {
       await during(() => sleep(5000).then(redis.failOver));
       await during(() => {});

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { folderWith } from "../support/fleet.ts";
+import { hasPostgres, startPostgres } from "../support/postgres.ts";
 import { answerWith, never, startProvider } from "../support/provider.ts";
 import { startReceiver } from "../support/review.ts";
 import { seeded } from "../support/seeded.ts";
@@ -17,16 +18,20 @@ const KINDS = {
   poison: { ...GOOD, customer_message: `${GOOD.customer_message} ${POISON}` },
 };
 
+/** Feedback on a check that is still pending is sent again. */
+const untilDone = (answer) => (answer.status === 409 ? undefined : answer);
+
 const POLICY = {
   auto_send: { audit_share: 0 },
   models: { primary: { timeout_ms: 3000 }, breaker: { pause_seconds: 2 } },
+  history: { keep_in_redis_minutes: 0.05 },
 };
 
 /**
  * Runs a fleet of processes, and gives what became of each key. `mayhem` calls `during(fault)` once for each of the
  * `phases`, which submits that share of the checks, every key five times, while the fault happens.
  */
-export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layout, mayhem }) {
+export async function storm({ seed, checks, phases, deadline_ms, storeEnv, layout, mayhem }) {
   const random = seeded(seed);
   const model = { mood: "well", poisonings: 0 };
   let workers = [];
@@ -56,7 +61,7 @@ export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layou
     response.writeHead(status).end();
   });
   const env = {
-    ...redisEnv,
+    ...storeEnv,
     ...provider.env,
     ...receiver.env,
     DRAFTGATE_DEADLINE_MS: String(deadline_ms),
@@ -96,10 +101,12 @@ export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layou
     };
     await Promise.all([0, 0, 50, random() * 500, random() * 1500].map(post));
     await persist((gateway) => gateway.get(`/v1/checks/${[...key.ids][0]}?wait=10`));
+    if (storeEnv.DATABASE_URL)
+      await persist((gateway) => gateway.post(`/v1/checks/${[...key.ids][0]}/feedback`, { csat: 4 }).then(untilDone));
   }
   /** A hundred callers, each of which waits a while for its verdict before it sends another check. */
   async function submitMany(count) {
-    let left = count;
+    let left = Math.round(count);
     await Promise.all(
       Array.from({ length: 100 }, async (_, caller) => {
         await sleep(caller * 15);
@@ -132,7 +139,16 @@ export async function storm({ seed, checks, phases, deadline_ms, redisEnv, layou
   };
   await expect.poll(unaccounted, { timeout: 120_000, interval: 500 }).toBe(0);
   const { cases } = (await read("/v1/quality")).total;
-  return { keys, found, delivered, finishes, counted: cases, poisonings: model.poisonings };
+  async function history() {
+    const items = [];
+    for (let cursor = ""; cursor !== null; ) {
+      const page = await read(`/v1/checks?limit=1000&cursor=${cursor}`);
+      items.push(...page.items);
+      cursor = page.next_cursor;
+    }
+    return items;
+  }
+  return { history, keys, found, delivered, finishes, counted: cases, poisonings: model.poisonings };
 }
 
 /** No failure gives `send`, and every delivery agrees with the verdict. */
@@ -152,6 +168,22 @@ export function expectNothingLost({ keys, found, finishes, counted }, deadline_m
   expect(keys.filter(({ ids }) => ids.size !== 1)).toEqual([]);
   expect([found.length, counted]).toEqual([keys.length, keys.length]);
   expect([...finishes].filter(([, times]) => times.length > 1 || times[0] > deadline_ms / 1000 + 5)).toEqual([]);
+}
+
+/** The history comes to hold every check once, with the feedback that came after its verdict. */
+export async function expectWholeHistory({ history, found }) {
+  const lines = (all) => all.map(({ check_id, decision, csat }) => `${check_id} ${decision} ${csat}`).sort();
+  await expect
+    .poll(async () => lines(await history()), { timeout: 90_000, interval: 1000 })
+    .toEqual(lines(found.map(({ verdict }) => ({ ...verdict, csat: 4 }))));
+}
+
+/** A database for a storm, where there is a PostgreSQL. Without one, its fault does nothing. */
+export async function stormDatabase() {
+  if (!hasPostgres) return { env: {}, kill: async () => {}, start: async () => {} };
+  const server = await startPostgres();
+  onTestFinished(server.stop);
+  return { ...server, env: { DATABASE_URL: await server.newDatabase() } };
 }
 
 export function summaryOf({ keys, found, delivered, finishes }) {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { ROLES } from "../../shared/domain/topology.ts";
 import { accountFor } from "../../workers/console/logins.ts";
 import { fill, loneRedis } from "../faults/redis.ts";
-import { expectNothingLost, expectSafety, storm } from "../faults/storm.ts";
+import { expectNothingLost, expectSafety, expectWholeHistory, storm, stormDatabase } from "../faults/storm.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, metric, runRoles } from "../support/fleet.ts";
 import { startProvider } from "../support/provider.ts";
@@ -11,21 +11,22 @@ import { PASSWORD } from "../support/review.ts";
 const submit = (fleet, i, more) =>
   fleet.post("/v1/checks?wait=0", { ...GOOD, customer_message: `Number ${i}. ${GOOD.customer_message}`, ...more });
 
-test("with workers, the gateway and Redis killed, no check is lost, doubled or sent by failure", {
+test("with workers, the gateway, the archiver, Redis and the database killed, no check is lost, doubled or sent by failure", {
   timeout: 180_000,
 }, async () => {
-  const redis = await loneRedis();
+  const [redis, database] = await Promise.all([loneRedis(), stormDatabase()]);
   const deadline_ms = 60_000;
   const result = await storm({
-    ...{ seed: "short", checks: 240, phases: 2, deadline_ms, redisEnv: redis.env },
+    ...{ seed: "short", checks: 240, phases: 2, deadline_ms, storeEnv: { ...redis.env, ...database.env } },
     layout: [["gateway"], ROLES.filter((role) => role !== "gateway")],
     async mayhem({ workers, during }) {
       await during(() => Promise.all(workers.map((worker) => worker.restart("SIGKILL"))));
-      await during(() => redis.kill().then(redis.start));
+      await during(() => Promise.all([redis, database].map((store) => store.kill().then(store.start))));
     },
   });
   expectSafety(result);
   expectNothingLost(result, deadline_ms);
+  if (database.env.DATABASE_URL) await expectWholeHistory(result);
 });
 
 test("a full Redis refuses new checks, and still gives the accepted ones a verdict", async () => {

@@ -8,7 +8,9 @@ import { text } from "node:stream/consumers";
 import { Redis } from "ioredis";
 import { inject, onTestFinished } from "vitest";
 import { startFleet } from "../../cli/fleet.ts";
+import { openHistory } from "../../cli/open-history.ts";
 import { erasePrefix } from "../../shared/adapters/redis/erase.ts";
+import { once as onlyOnce } from "../../shared/basics/once.ts";
 import { ROLES } from "../../shared/domain/topology.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
 import { createLogger } from "../../shared/runtime/telemetry/logger.ts";
@@ -27,7 +29,13 @@ export function folderWith(files = {}) {
 
 /** The environment of a fleet with a key prefix of its own, which is erased after the test. */
 export function fleetEnv(more = {}) {
-  const env = { REDIS_URL: inject("redisUrl"), DRAFTGATE_PREFIX: `draftgate-test-${randomUUID()}`, PORT: "0", ...more };
+  const env = {
+    REDIS_URL: inject("redisUrl"),
+    DRAFTGATE_PREFIX: `draftgate-test-${randomUUID()}`,
+    PORT: "0",
+    DRAFTGATE_DATA: folderWith(),
+    ...more,
+  };
   onTestFinished(() => erasePrefix(inject("redisUrl"), env.DRAFTGATE_PREFIX));
   return env;
 }
@@ -58,11 +66,14 @@ export function clientFor(url) {
   };
 }
 
-/** Roles in this process, on real Redis and real HTTP. */
-export async function runRoles(env, { roles = ROLES, policy } = {}) {
-  const fleet = await startFleet(roles, loadConfig({ env, policy }), env.REDIS_URL, createLogger("silent"));
-  onTestFinished(fleet.stop);
-  return { ...clientFor(fleet.url), store: fleet.store };
+/** Roles in this process, on real Redis and real HTTP. With `embedded` they keep a history as `up` does. */
+export async function runRoles(env, { roles = ROLES, policy, embedded = false } = {}) {
+  const config = loadConfig({ env, policy });
+  const history = openHistory(config, embedded ? "always" : "never");
+  const fleet = await startFleet(roles, config, env.REDIS_URL, createLogger("silent"), history);
+  const stop = onlyOnce(fleet.stop);
+  onTestFinished(stop);
+  return { ...clientFor(fleet.url), store: fleet.store, history, stop };
 }
 
 /** The built command in a process of its own, once it has said that it started. */

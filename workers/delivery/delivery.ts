@@ -2,6 +2,7 @@ import { repeat } from "../../shared/basics/repeat.ts";
 import { HOUR_MS } from "../../shared/basics/time.ts";
 import { within } from "../../shared/basics/within.ts";
 import type { Heartbeats } from "../../shared/domain/ports/heartbeats.ts";
+import type { HistoryReader } from "../../shared/domain/ports/history.ts";
 import type { Delivery, Outbox } from "../../shared/domain/ports/outbox.ts";
 import type { Records } from "../../shared/domain/ports/records.ts";
 import { DELIVERY } from "../../shared/domain/topology.ts";
@@ -17,6 +18,7 @@ export interface DeliveryPorts {
   config: Config;
   outbox: Outbox;
   heartbeats: Heartbeats;
+  history: HistoryReader;
   records: Pick<Records, "readRecord">;
   enqueue(id: string): Promise<void>;
   metrics: Pick<Metrics, "deliveryTried">;
@@ -52,19 +54,23 @@ export function createCourier({
   config,
   outbox,
   heartbeats,
+  history,
   records,
   enqueue,
   metrics,
   logger,
 }: DeliveryPorts): Courier {
-  const compose = createComposer(config, () => pagesUrl(config, heartbeats));
+  const compose = createComposer(config, {
+    readRecord: records.readRecord,
+    history,
+    pagesUrl: () => pagesUrl(config, heartbeats),
+  });
   const inLane = createLanes(outbox);
   return {
     async deliver(id) {
       const delivery = await outbox.begin(id);
-      const record = delivery && (await records.readRecord(delivery.record_id));
-      if (!record) return;
-      const message = await compose(delivery, record);
+      const message = delivery && (await compose(delivery));
+      if (!message) return;
       const attempt = "failure" in message ? message : await inLane(id, message.lane, () => post(message));
       if (!attempt) return;
       const { failure } = attempt;

@@ -1,6 +1,7 @@
 import type { Result } from "../../shared/domain/check-record.ts";
 import { isVerdict, profileOf } from "../../shared/domain/check-record.ts";
 import type { Destination, EventName } from "../../shared/domain/destination.ts";
+import { type Digest, digestLines } from "../../shared/evaluation/digest.ts";
 import type { MessageKey } from "../../shared/messages/catalog.ts";
 import { messageOf, termIn, textOf } from "../../shared/messages/catalog.ts";
 import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
@@ -10,30 +11,50 @@ const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceA
 
 const MOST_CODES = 5;
 
-/** A few lines for a chat. They hold no text of the customer's or the draft's, and the ticket's id is set as code.
- * The id is scrubbed apart from its field's name, which would excuse a card number as a reference. */
-export function noticeOf(
-  { kind, language, chat_id }: Destination,
-  event: EventName,
-  result: Result,
-  pages: string,
-): object {
-  const say = (key: MessageKey): string => textOf(messageOf(key), language);
-  const term = termIn(language);
+interface Markup {
+  /** Users' text as code, so that it mentions nobody and links to nothing. */
+  asCode(text: string, most?: number): string;
+  linkTo(path: string): string;
+  bodyOf(text: string): object;
+}
+
+function markupFor({ kind, language, chat_id }: Destination, pages: string): Markup {
   const isSlack = kind === "slack";
-  const asCode = (text: string): string => {
-    const line = escaped(
-      text
-        .replace(/[\s`\p{Cc}\p{Cf}]+/gu, " ")
-        .slice(0, 100)
-        .toWellFormed(),
-    );
-    return isSlack ? `\`${line}\`` : `<code>${line}</code>`;
+  const open = textOf(messageOf("notice.open"), language);
+  return {
+    asCode(text, most = 100) {
+      const line = escaped(
+        text
+          .replace(/[\s`\p{Cc}\p{Cf}]+/gu, " ")
+          .slice(0, most)
+          .toWellFormed(),
+      );
+      return isSlack ? `\`${line}\`` : `<code>${line}</code>`;
+    },
+    linkTo(path) {
+      const url = escaped(`${pages}/${path}`);
+      return isSlack ? `<${url}|${open}>` : `<a href="${url}">${open}</a>`;
+    },
+    bodyOf: (text) =>
+      isSlack
+        ? { text, unfurl_links: false }
+        : { chat_id, text, parse_mode: "HTML", link_preview_options: { is_disabled: true } },
   };
-  const linkTo = (path: string): string => {
-    const url = escaped(`${pages}/${path}`);
-    return isSlack ? `<${url}|${say("notice.open")}>` : `<a href="${url}">${say("notice.open")}</a>`;
-  };
+}
+
+export function digestNoticeOf(destination: Destination, digest: Digest, pages: string): object {
+  const { asCode, linkTo, bodyOf } = markupFor(destination, pages);
+  return bodyOf(
+    [...digestLines(digest, destination.language, (text) => asCode(text, 200)), "", linkTo("team")].join("\n"),
+  );
+}
+
+/** A few lines for a chat. They hold no text of the customer's or the draft's.
+ * The ticket's id is scrubbed apart from its field's name, which would excuse a card number as a reference. */
+export function noticeOf(destination: Destination, event: EventName, result: Result, pages: string): object {
+  const say = (key: MessageKey): string => textOf(messageOf(key), destination.language);
+  const term = termIn(destination.language);
+  const { asCode, linkTo, bodyOf } = markupFor(destination, pages);
   const verdict = isVerdict(result) ? result : undefined;
   const team = result.review?.team ?? verdict?.route.team;
   const codes = isVerdict(result) ? result.issues.map(({ code }) => code) : result.audit.error_codes;
@@ -51,8 +72,5 @@ export function noticeOf(
           escaped([...new Set(codes)].slice(0, MOST_CODES).map(term).join(", ")),
           linkTo(`items/${isVerdict(result) ? result.check_id : result.validation_id}`),
         ];
-  const text = lines.filter(Boolean).join("\n");
-  return isSlack
-    ? { text, unfurl_links: false }
-    : { chat_id, text, parse_mode: "HTML", link_preview_options: { is_disabled: true } };
+  return bodyOf(lines.filter(Boolean).join("\n"));
 }

@@ -126,6 +126,7 @@ function operationOf({ method, path, name, summary, access, input, answer }: Api
   const inQuery = Object.entries((takesQuery(method) && input?.shape) || {}).map(([name, field]) => ({
     name,
     in: "query",
+    ...(!z.safeParse(field, undefined).success && { required: true }),
     schema: jsonSchemaOf(field),
   }));
   return {
@@ -146,7 +147,10 @@ function operationOf({ method, path, name, summary, access, input, answer }: Api
 }
 
 export function openApiDocument(routes: ApiRoute[]): JsonObject {
-  const paths: Record<string, JsonObject> = {};
+  const paths = {
+    ...pathsFor("/v1/checks", "Check", "CheckRequest", "Verdict", "PendingVerdict"),
+    ...pathsFor("/v1/validations", "Validation", "ValidationRequest", "ValidationResult", "PendingValidation"),
+  } as Record<string, JsonObject>;
   for (const route of routes) {
     const path = route.path.replace(/:(\w+)/g, "{$1}");
     paths[path] = { ...paths[path], [route.method.toLowerCase()]: operationOf(route) };
@@ -156,11 +160,7 @@ export function openApiDocument(routes: ApiRoute[]): JsonObject {
     openapi: "3.1.0",
     info: { title: "Draftgate", version, description },
     security: [{ apiKey: [] }],
-    paths: {
-      ...pathsFor("/v1/checks", "Check", "CheckRequest", "Verdict", "PendingVerdict"),
-      ...pathsFor("/v1/validations", "Validation", "ValidationRequest", "ValidationResult", "PendingValidation"),
-      ...paths,
-    },
+    paths,
     components: {
       securitySchemes: { apiKey: { type: "http", scheme: "bearer" } },
       schemas: Object.fromEntries(Object.entries(SCHEMAS).map(([name, schema]) => [name, jsonSchemaOf(schema)])),

@@ -7,7 +7,7 @@ import { draftsNeeded, percent } from "../../../shared/evaluation/statistics.ts"
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
 import { pagesUrl } from "../../../shared/runtime/pages-url.ts";
 import type { RunOptions } from "../../rows/run-rows.ts";
-import { withStore } from "../../with-store.ts";
+import { withAllRecords } from "../../with-store.ts";
 import { concludeFile } from "./from-file.ts";
 import { concludeStudy, drawStudy } from "./study.ts";
 
@@ -102,7 +102,7 @@ async function fromTraffic(store: Store, config: Config, options: CertifyOptions
 async function fromFile(file: string, config: Config, options: CertifyOptions): Promise<Conclusion> {
   const terms = termsOf(options, config);
   if (options.dryRun) return concludeFile(file, terms, config, options);
-  return withStore(async ({ controls }) => {
+  return withAllRecords(async ({ controls }) => {
     // Redis must answer before any model is paid.
     await controls.read();
     const conclusion = await concludeFile(file, terms, config, options);
@@ -115,7 +115,7 @@ async function fromFile(file: string, config: Config, options: CertifyOptions): 
 export async function certify(file: string | undefined, options: CertifyOptions): Promise<number> {
   const config = loadConfig();
   if (options.withdraw) {
-    await withStore(({ controls }) => controls.setCertificate(options.profile, undefined));
+    await withAllRecords(({ controls }) => controls.setCertificate(options.profile, undefined));
     console.log(
       `The profile ${options.profile} has no certificate and no revocation now. Its policy alone decides on auto-send.`,
     );
@@ -123,7 +123,7 @@ export async function certify(file: string | undefined, options: CertifyOptions)
   }
   const conclusion = await (file
     ? fromFile(file, config, options)
-    : withStore((store) => fromTraffic(store, config, options)));
+    : withAllRecords((store) => fromTraffic(store, config, options)));
   const { certificate } = conclusion;
   if (options.json)
     console.log(JSON.stringify(certificate ? { certificate, statement: statementOf(certificate) } : conclusion));

@@ -3,7 +3,7 @@ import { mayBeCritical } from "../../../shared/domain/issue.ts";
 import { SILENT_METER } from "../../../shared/domain/ports/meter.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { carriedOver } from "../../../shared/policy/prompts.ts";
-import { createComposer } from "../../../workers/delivery/messages.ts";
+import { targetsOf } from "../../../workers/delivery/targets.ts";
 import { createAccess } from "../../../workers/gateway/access.ts";
 import { wirePipeline } from "../../../workers/stages.ts";
 import { type Finding, ok, warn } from "./finding.ts";
@@ -24,7 +24,7 @@ function loweredBlocks(config: Config): Finding[] {
 export async function examineConfig(config: Config): Promise<Finding[]> {
   const knowledge = await wirePipeline(config, memoryCounters(), SILENT_METER).knowledge();
   createAccess(config, async () => undefined);
-  createComposer(config, async () => "");
+  targetsOf(config);
   const { DRAFTGATE_CALLBACK_ORIGINS, DRAFTGATE_WEBHOOK_SECRET } = config.environment;
   const findings = [ok("config", `${config.folder}, policy version ${config.version}.`)];
   for (const { root, articles, skipped } of knowledge)

@@ -4,6 +4,7 @@ import { lookAtFleet } from "../../with-connections.ts";
 import { examineConfig } from "./config.ts";
 import { examineContext } from "./context.ts";
 import { type Finding, fail } from "./finding.ts";
+import { examineHistory } from "./history.ts";
 import { examineModels } from "./model.ts";
 import { examineRedis } from "./redis.ts";
 import { examineStored } from "./stored.ts";
@@ -43,6 +44,7 @@ export async function doctor({ json, skipModel, ticket }: DoctorOptions): Promis
     ...(await examineRedis(connections)),
     ...(await examineWorkers(connections, config)),
     ...(await examineStored(connections, config)),
+    ...(await examineHistory(connections, config)),
   ])
     .catch((error) => failureOf("redis", error))
     .then(report);

@@ -3,7 +3,7 @@ import type { Connections } from "../../../shared/adapters/redis/connections.ts"
 import { createHeartbeats } from "../../../shared/adapters/redis/heartbeats.ts";
 import { countPending } from "../../../shared/adapters/redis/redis-state.ts";
 import type { Member } from "../../../shared/domain/ports/heartbeats.ts";
-import { ROLES, type Role } from "../../../shared/domain/topology.ts";
+import { CHECKING_ROLES, type Role } from "../../../shared/domain/topology.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
@@ -45,5 +45,5 @@ export async function examineWorkers(connections: Connections, config: Config): 
     const cure = "Start them with `draftgate up`, or check REDIS_URL and DRAFTGATE_PREFIX.";
     return [fail("workers", `None is live under the prefix ${prefix}. ${cure}`), waiting];
   }
-  return [...ROLES.map((name) => role(name, members)), sameSettings(members, config), waiting];
+  return [...CHECKING_ROLES.map((name) => role(name, members)), sameSettings(members, config), waiting];
 }

@@ -300,6 +300,26 @@ tests:
     alert_rule_test:
       - { alertname: DraftgateDeadDeliveries, eval_time: 6m, exp_alerts: [] }
 
+  - name: a history that falls behind fires
+    interval: 1m
+    input_series:
+      - { series: 'draftgate_archive_lag_seconds{namespace="prod"}', values: 0+60x20 }
+    alert_rule_test:
+      - alertname: DraftgateArchiveLag
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: prod }
+            exp_annotations:
+              summary: The history is 12m 0s behind.
+              runbook: docs/runbook.md#draftgatearchivelag
+
+  - name: a database's restart is quiet
+    interval: 1m
+    input_series:
+      - { series: 'draftgate_archive_lag_seconds{namespace="prod"}', values: 0+60x6 0x10 }
+    alert_rule_test:
+      - { alertname: DraftgateArchiveLag, eval_time: 12m, exp_alerts: [] }
+
   - name: a model that often fails fires
     interval: 1m
     input_series:

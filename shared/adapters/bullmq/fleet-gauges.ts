@@ -1,13 +1,18 @@
-import type { Heartbeats } from "../../domain/ports/heartbeats.ts";
 import type { Queues } from "../../domain/ports/queues.ts";
-import { ROLES } from "../../domain/topology.ts";
+import type { Store } from "../../domain/ports/store.ts";
+import { CHECKING_ROLES, ROLES } from "../../domain/topology.ts";
 import type { Metrics } from "../../runtime/telemetry/metrics.ts";
 import type { Connections } from "../redis/connections.ts";
 import { countPending, readRedisState } from "../redis/redis-state.ts";
 import { createInspector } from "./inspect.ts";
 
 /** The state of the queues, the workers and Redis. Gateways and sweepers report it, so that each can report the other gone. */
-export function watchFleet({ watch }: Metrics, connections: Connections, queues: Queues, heartbeats: Heartbeats): void {
+export function watchFleet(
+  { watch }: Metrics,
+  connections: Connections,
+  queues: Queues,
+  { heartbeats, archive }: Pick<Store, "heartbeats" | "archive">,
+): void {
   const { oldest } = createInspector(connections);
   watch("queue_depth", "Jobs in each queue.", ["queue", "state"], queues.depths);
   watch("queue_oldest_job_seconds", "How long the next job of each queue has waited.", ["queue", "state"], async () =>
@@ -18,8 +23,15 @@ export function watchFleet({ watch }: Metrics, connections: Connections, queues:
   ]);
   watch("workers", "Live processes that have each role.", ["role"], async () => {
     const members = await heartbeats.members();
-    return ROLES.map((role) => [{ role }, members.filter(({ roles }) => roles.includes(role)).length]);
+    const needed = (await archive.state()).binding ? ROLES : CHECKING_ROLES;
+    return needed.map((role) => [{ role }, members.filter(({ roles }) => roles.includes(role)).length]);
   });
+  watch("archive_lag_seconds", "How long the oldest change has waited to reach the history.", [], async () => [
+    [{}, (await archive.state()).lag_ms / 1000],
+  ]);
+  watch("archive_waiting", "Records with a change that the history lacks.", [], async () => [
+    [{}, (await archive.state()).waiting],
+  ]);
   watch("redis_memory_bytes", "Redis's memory in use, and its limit, which is 0 for none.", ["kind"], async () => {
     const { used_bytes, max_bytes } = await readRedisState(connections);
     return [

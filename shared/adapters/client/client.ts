@@ -1,5 +1,10 @@
 import type { z } from "zod";
 import type { CheckRequest as CheckRequestSchema } from "../../domain/check-request.ts";
+import type {
+  HistoryPage,
+  HistoryQuery as HistoryQuerySchema,
+  ReportQuery as ReportQuerySchema,
+} from "../../domain/history.ts";
 import type { Feedback } from "../../domain/review.ts";
 import type {
   PendingValidation,
@@ -7,11 +12,15 @@ import type {
   ValidationResult,
 } from "../../domain/validation.ts";
 import type { PendingVerdict, Verdict } from "../../domain/verdict.ts";
+import type { Report } from "../../evaluation/team-report.ts";
 import { DraftgateError } from "./error.ts";
 import { type ClientOptions, createTransport } from "./transport.ts";
 
 export type CheckRequest = z.input<typeof CheckRequestSchema>;
 export type ValidationRequest = z.input<typeof ValidationRequestSchema>;
+
+export type HistoryQuery = z.input<typeof HistoryQuerySchema>;
+export type ReportQuery = z.input<typeof ReportQuerySchema>;
 
 export interface WaitOptions {
   /** How long to wait for the result. The default is 90 s, which outlasts a live check's deadline. */
@@ -33,6 +42,10 @@ export interface Client {
   /** Submits a model's output, and waits for the result. */
   validate(request: ValidationRequest, options?: WaitOptions): Promise<ValidationResult>;
   waitForValidation(validation_id: string, options?: WaitOptions): Promise<ValidationResult>;
+  /** One page of past checks, newest first. It needs the history, and a key that is not limited to some profiles. */
+  listChecks(query?: HistoryQuery, options?: Abortable): Promise<HistoryPage>;
+  /** Past checks, counted by what `by` names. It has the same needs. */
+  report(query: ReportQuery, options?: Abortable): Promise<Report>;
 }
 
 type Answer = Verdict | PendingVerdict | ValidationResult | PendingValidation;
@@ -45,6 +58,13 @@ type Kind = typeof CHECKS | typeof VALIDATIONS;
 const LONGEST_REQUEST_MS = 25_000;
 
 const pathOf = (kind: Kind, id: string): string => `${kind.path}/${encodeURIComponent(id)}`;
+
+const queryOf = (query: object): URLSearchParams =>
+  new URLSearchParams(
+    Object.entries(query).flatMap(([name, value]): [string, string][] =>
+      value === undefined ? [] : [[name, String(value)]],
+    ),
+  );
 
 /** A repeated request is the same check, so the client can retry any of them. */
 export function createClient(options: ClientOptions): Client {
@@ -81,5 +101,8 @@ export function createClient(options: ClientOptions): Client {
     },
     validate: (request, options) => result(VALIDATIONS, request, options),
     waitForValidation: (id, options) => result(VALIDATIONS, id, options),
+    listChecks: (query = {}, options) =>
+      send<HistoryPage>({ ...options, path: `${CHECKS.path}?${queryOf(query)}` }, "items"),
+    report: (query, options) => send<Report>({ ...options, path: `/v1/reports?${queryOf(query)}` }, "rows"),
   };
 }

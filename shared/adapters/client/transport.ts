@@ -19,7 +19,7 @@ export interface Exchange {
   signal?: AbortSignal;
 }
 
-/** Gives an answer that has the named id. Rejects with a DraftgateError, or with the signal's reason. */
+/** Gives an answer that has the named field. Rejects with a DraftgateError, or with the signal's reason. */
 export type Send = <Answer>(exchange: Exchange, id: keyof Answer & string) => Promise<Answer>;
 
 const GRACE_MS = 10_000;
@@ -49,7 +49,7 @@ export function createTransport({ url, api_key, retries = 2 }: ClientOptions): S
         signal?.throwIfAborted();
         throw new DraftgateError("unreachable", "Draftgate did not answer.", { cause });
       });
-    if (ok && typeof fields[id] === "string") return fields;
+    if (ok && fields[id] !== undefined) return fields;
     if (!ok && typeof fields.code === "string" && typeof fields.detail === "string")
       throw new DraftgateError(fields.code, fields.detail, { status });
     throw new DraftgateError("bad_response", `The answer (${status}) is not Draftgate's. Check the URL.`, { status });

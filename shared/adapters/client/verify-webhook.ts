@@ -1,6 +1,7 @@
 import { webhookFor } from "../../basics/webhook.ts";
 import type { ValidationResult } from "../../domain/validation.ts";
 import type { Verdict } from "../../domain/verdict.ts";
+import type { Digest } from "../../evaluation/digest.ts";
 import { DraftgateError } from "./error.ts";
 
 type Step = "verdict" | "escalated" | "reviewed";
@@ -13,6 +14,7 @@ export type WebhookEvent = {
   | ({ type: `check.${Step}` } & Verdict)
   | ({ type: `validation.${Step}` } & ValidationResult)
   | { type: "auto_send.revoked"; profile: string }
+  | ({ type: "digest.weekly" } & Digest)
 );
 
 /**

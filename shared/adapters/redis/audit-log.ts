@@ -1,11 +1,10 @@
 import type { LogEntry } from "../../domain/log-entry.ts";
 import type { AuditLog } from "../../domain/ports/audit-log.ts";
-import type { Verdict } from "../../domain/verdict.ts";
 import type { Config } from "../../policy/config.ts";
 import type { Connections } from "./connections.ts";
-import { requireKnownFormat, storedResult } from "./formats.ts";
+import { entryOf, FALSE_ALARM, named, textsIn } from "./fields.ts";
 import { NOTE } from "./item-scripts.ts";
-import { asJson, fieldsOf, fromJson, orUnavailable, scriptsOn } from "./script.ts";
+import { asJson, fieldsOf, orUnavailable, scriptsOn } from "./script.ts";
 
 export const flatLabels = (labels: object): string[] =>
   Object.entries(labels).flatMap(([name, value]) => (value === undefined ? [] : [name, JSON.stringify(value)]));
@@ -16,29 +15,25 @@ local audits = {}
 for i, id in ipairs(args.ids) do audits[i] = redis.call('HGETALL', audit(id)) end
 return audits`;
 
-const FALSE_ALARM = "false_alarm:";
 const PART = 500;
+const TEXT_FIELDS = ["format", "result", "stored", "final_text", "approved_text"];
 
-function entryOf(flat: string[]): LogEntry | undefined {
-  const { format, counted: _counted, audit, ...fields } = fieldsOf(flat);
-  if (!audit) return undefined;
-  requireKnownFormat(format);
-  const entry = { ...JSON.parse(audit), false_alarms: {} };
-  for (const [name, json] of Object.entries(fields)) {
-    if (name.startsWith(FALSE_ALARM)) entry.false_alarms[name.slice(FALSE_ALARM.length)] = JSON.parse(json);
-    else entry[name] = JSON.parse(json);
-  }
-  return entry;
+/** Reads many entries at once. */
+export function entriesReader(
+  connections: Connections,
+  config: Config,
+): (ids: string[]) => Promise<(LogEntry | undefined)[]> {
+  const readAudits = scriptsOn(connections, config)<string[][]>("readAudits", READ_AUDITS);
+  return async (ids) => (await readAudits({ ids })).map((flat) => entryOf(fieldsOf(flat)));
 }
 
 export function createAuditLog(connections: Connections, config: Config): AuditLog {
   const { store, prefix } = connections;
-  const script = scriptsOn(connections, config);
-  const note = script<number>("note", NOTE);
-  const readAudits = script<string[][]>("readAudits", READ_AUDITS);
+  const note = scriptsOn(connections, config)<number>("note", NOTE);
+  const readEntries = entriesReader(connections, config);
 
   return {
-    read: async (id) => entryOf((await readAudits({ ids: [id] }))[0] ?? []),
+    read: async (id) => (await readEntries([id]))[0],
 
     async note(id, { labels, final_text, review, withdraws }) {
       const args = { id, withdraws, is_label: labels.qa_decision !== undefined };
@@ -61,7 +56,7 @@ export function createAuditLog(connections: Connections, config: Config): AuditL
         );
         const times = Object.entries(fieldsOf(page));
         if (times.length === 0) return;
-        for (const entry of (await readAudits({ ids: times.map(([id]) => id) })).map(entryOf))
+        for (const entry of await readEntries(times.map(([id]) => id)))
           if (entry && Date.parse(entry.at) >= since_ms) yield entry;
         const last = Number(page.at(-1));
         skip = (last === from ? skip : 0) + times.filter(([, time]) => Number(time) === last).length;
@@ -71,21 +66,10 @@ export function createAuditLog(connections: Connections, config: Config): AuditL
 
     async latest(from_ms, to_ms, skip, count) {
       const ids = await orUnavailable(store.zrevrangebyscore(`${prefix}:log`, to_ms, from_ms, "LIMIT", skip, count));
-      return (await readAudits({ ids })).map(entryOf);
+      return readEntries(ids);
     },
 
-    async texts(id) {
-      const [format, result, stored, final, approved] = await orUnavailable(
-        store.hmget(`${prefix}:record:${id}`, "format", "result", "stored", "final_text", "approved_text"),
-      );
-      requireKnownFormat(format);
-      return result
-        ? {
-            verdict: storedResult(JSON.parse(result)) as Verdict,
-            stored: fromJson(stored) ?? {},
-            final_text: fromJson(final ?? approved),
-          }
-        : undefined;
-    },
+    texts: async (id) =>
+      textsIn(named(TEXT_FIELDS, await orUnavailable(store.hmget(`${prefix}:record:${id}`, ...TEXT_FIELDS)))),
   };
 }

@@ -38,6 +38,7 @@ export function createHeartbeats(connections: Connections, config: Config): Hear
         host: hostname(),
         roles,
         url,
+        has_database: config.environment.DATABASE_URL !== undefined,
         policy_version: config.version,
         model: config.environment.DRAFTGATE_MODEL ?? "builtin",
       } satisfies Member);

@@ -21,6 +21,13 @@ local function in_any(list, wanted)
   return false
 end
 
+-- Notes that the history lacks a finished record's latest state. A copy that an archiver has in hand is out of date too.
+local function changed(id)
+  if redis.call('EXISTS', prefix .. 'history', audit(id)) < 2 then return end
+  redis.call('ZADD', prefix .. 'unarchived', 'NX', args.now, id)
+  redis.call('HDEL', prefix .. 'archiving', id)
+end
+
 local function announce(id, names)
   for _, name in ipairs(split(names)) do
     if redis.call('HSETNX', record(id), 'delivery:' .. name, cjson.encode({at = args.now, since = args.now, attempts = 0})) == 1 then
@@ -41,6 +48,7 @@ local function retain(id)
     redis.call('PEXPIRE', audit(id), isLabelled and math.max(args.labelled_ms, args.audit_ms) or args.audit_ms)
   end
   if ticket then redis.call('PEXPIRE', prefix .. 'ticket:' .. ticket, math.max(args.labelled_ms, args.audit_ms)) end
+  changed(id)
 end
 
 local function is_escalation(queues) return in_any(queues, {${Team.options.map((team) => `${team} = true`).join(", ")}}) end
@@ -106,6 +114,7 @@ const LABEL = `
 local function label(id)
   local labels = cjson.decode(texts.labels)
   if #labels > 0 then redis.call('HSET', audit(id), unpack(labels)) end
+  changed(id)
 end`;
 
 /**

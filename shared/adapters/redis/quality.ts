@@ -14,6 +14,7 @@ if before == texts.counts then return 0 end
 count(args.week, args.profile, cjson.decode(before), -1)
 count(args.week, args.profile, cjson.decode(texts.counts), 1)
 redis.call('HSET', audit(args.id), 'counted', texts.counts)
+changed(args.id)
 return 1`;
 
 function byProfile(fields: Record<string, string>): WeekCounts {

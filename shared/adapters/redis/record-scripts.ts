@@ -1,16 +1,18 @@
 import { STAGES } from "../../domain/topology.ts";
 import { FORMAT } from "./formats.ts";
+import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { EVEN_WHEN_FULL } from "./script.ts";
 import { TICKET_FUNCTIONS } from "./ticket-scripts.ts";
 
 /*
  * One hash for each check or validation is the truth, and jobs carry only its id.
  *
- * Always:         format, key, ticket, profile, covers, callback, job:ID
+ * Always:         format, key, ticket, caseless, profile, covers, supersedes_at, superseded, callback, job:ID
  * While pending:  submission, deadline_at, received_at, bulk, and for each stage out:STAGE, starts:STAGE, requests:STAGE
  * When finished:  result, stored, and what item-scripts.ts adds
  *
- * Only CLAIM creates a record. Every other script first sees that it is still there, so that late work is dropped.
+ * Only CLAIM creates a record, and RESTORE brings one back from the history. Every other script first sees that it is
+ * still there, so that late work is dropped.
  */
 
 const WHILE_PENDING = `if redis.call('HEXISTS', record(args.id), 'submission') == 0 then return`;
@@ -35,8 +37,8 @@ end`;
  */
 export const CLAIM = `${TICKET_FUNCTIONS}
 local key, policy = prefix .. 'key:' .. args.key, prefix .. 'policy:' .. args.policy
-local held = redis.call('HMGET', key, 'id', 'hash')
-if held[1] and redis.call('EXISTS', record(held[1])) == 1 then return held end
+local held = redis.call('HMGET', key, 'id', 'hash', 'archived')
+if held[1] and (held[3] or redis.call('EXISTS', record(held[1])) == 1) then return {held[1], held[2]} end
 if redis.call('ZCARD', prefix .. 'pending') >= args.max_backlog then return 'backlog_full' end
 if redis.call('EXISTS', policy) == 0 then
   if not texts.policy then return 'no_policy' end
@@ -52,7 +54,11 @@ if args.ticket then
   local ticket = prefix .. 'ticket:' .. args.ticket
   local oldest = redis.call('LINDEX', ticket, 0)
   if oldest and redis.call('EXISTS', record(oldest), audit(oldest)) == 0 then redis.call('LPOP', ticket) end
-  if args.supersedes then supersede_earlier(args.ticket, args.covers) end
+  if args.supersedes then
+    supersede_earlier(args.ticket, args.covers)
+    local time = redis.call('TIME')
+    redis.call('HSET', record(args.id), 'supersedes_at', time[1] * 1000 + math.ceil(time[2] / 1000))
+  end
   redis.call('HSET', record(args.id), 'ticket', args.ticket)
   if args.covers then redis.call('HSET', record(args.id), 'covers', args.covers) end
   redis.call(args.supersedes and 'RPUSH' or 'LPUSH', ticket, args.id)
@@ -60,13 +66,17 @@ if args.ticket then
   if args.caseless ~= args.ticket then
     redis.call('SADD', prefix .. 'spellings:' .. args.caseless, args.ticket)
     redis.call('PEXPIRE', prefix .. 'spellings:' .. args.caseless, args.labelled_ms)
+    redis.call('HSET', record(args.id), 'caseless', args.caseless)
   end
 end
 return {args.id, args.hash}`;
 
 /** Notes that the caller's job `texts.job` will hold the result of `args.id`. */
-export const NOTE_JOB = `
-if redis.call('EXISTS', record(args.id)) == 1 then redis.call('HSET', record(args.id), 'job:' .. texts.job, 1) end`;
+export const NOTE_JOB = `${ITEM_FUNCTIONS}
+if redis.call('EXISTS', record(args.id)) == 0 then return 0 end
+redis.call('HSET', record(args.id), 'job:' .. texts.job, 1)
+changed(args.id)
+return 1`;
 
 /**
  * Counts a start of `args.stage`. Gives that count, and the submission with the outcomes so far. With `args.seals` it also
@@ -107,7 +117,8 @@ ${WHILE_PENDING} 0 end
 local id = args.id
 local key, ticket = unpack(redis.call('HMGET', record(id), 'key', 'ticket'))
 redis.call('HSET', audit(id), 'format', ${FORMAT}, 'audit', texts.audit)
-local spent, kept = {}, {key = true, ticket = true, profile = true, covers = true}
+local spent, kept = {}, {}
+for _, field in ipairs({'key', 'ticket', 'caseless', 'profile', 'covers', 'supersedes_at', 'superseded'}) do kept[field] = true end
 for _, field in ipairs(redis.call('HKEYS', record(id))) do
   if not kept[field] and string.sub(field, 1, 4) ~= 'job:' then spent[#spent + 1] = field end
 end

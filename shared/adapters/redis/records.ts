@@ -1,30 +1,21 @@
 import { hashOf } from "../../basics/hash.ts";
 import { DAY_MS, MINUTE_MS } from "../../basics/time.ts";
-import type { CheckResult } from "../../domain/check-record.ts";
 import { InputError } from "../../domain/input-error.ts";
 import type { Records } from "../../domain/ports/records.ts";
 import { BacklogFull } from "../../domain/ports/records.ts";
 import type { ReviewItem } from "../../domain/review.ts";
-import type { Review } from "../../domain/review-outcome.ts";
 import { isValidationId } from "../../domain/submission.ts";
+import { caselessKey, ticketKey } from "../../domain/ticket-key.ts";
 import { STAGES } from "../../domain/topology.ts";
 import type { Config } from "../../policy/config.ts";
 import { policyToStore } from "../../policy/stored-policy.ts";
 import type { Connections } from "./connections.ts";
 import { controlsOf } from "./controls.ts";
-import {
-  laterFormat,
-  outcomeToStore,
-  requireKnownFormat,
-  storedOutcomes,
-  storedResult,
-  storedSubmission,
-  submissionToStore,
-} from "./formats.ts";
+import { checkRecordOf, checkResultOf, named } from "./fields.ts";
+import { laterFormat, outcomeToStore, storedOutcomes, storedSubmission, submissionToStore } from "./formats.ts";
 import { listingOf } from "./items.ts";
 import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
 import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
-import { caselessKey, ticketKey } from "./tickets.ts";
 
 /** How soon a check is looked at for a lost job, and again after a sweeper took it. */
 const LOOK_AGAIN_MS = 3000;
@@ -44,7 +35,7 @@ export function createRecords(connections: Connections, config: Config): Records
     config.environment;
   const script = scriptsOn(connections, config);
   const claim = script<[id: string, hash: string] | "backlog_full" | "no_policy">("claim", CLAIM);
-  const noteJob = script<void>("noteJob", NOTE_JOB);
+  const noteJob = script<number>("noteJob", NOTE_JOB);
   const begin = script<[number, (string | null)[], string[], number] | string | null>("begin", BEGIN);
   const writeOutcome = script<[number, string] | null>("writeOutcome", WRITE_OUTCOME);
   const countRequest = script<number>("countRequest", COUNT_REQUEST);
@@ -52,25 +43,16 @@ export function createRecords(connections: Connections, config: Config): Records
   const read = script<[(string | null)[], number, number, string[], string | null]>("read", READ);
   const takeDue = script<[string, string, string, string][]>("takeDue", TAKE_DUE);
 
-  async function readWith(id: string, more: string[]): Promise<[CheckResult | undefined, ...(string | null)[]]> {
+  async function readWith(id: string, more: string[]): Promise<Parameters<typeof checkResultOf>> {
     const fields = ["format", "result", "review", "approved_text", "withdrawn", ...more];
-    const [[format, result, review, approved, withdrawn, ...rest], superseded, held, controls, item] = await read({
-      id,
-      fields,
-    });
-    requireKnownFormat(format);
-    if (!result) return [undefined, ...rest];
-    const finished = {
-      result: storedResult(JSON.parse(result)),
+    const [values, superseded, held, controls, item] = await read({ id, fields });
+    const surroundings = {
       item: fromJson<ReviewItem>(item),
-      review: fromJson<Review>(review),
-      approved_text: fromJson<string>(approved),
-      isWithdrawn: Boolean(withdrawn),
       isSuperseded: !isValidationId(id) && superseded === 1,
       isTicketHeld: held === 1,
       controls: controlsOf(controls),
     };
-    return [finished, ...rest];
+    return [named(fields, values), surroundings];
   }
 
   return {
@@ -113,7 +95,7 @@ export function createRecords(connections: Connections, config: Config): Records
       return heldId;
     },
 
-    noteJob: (id, jobId) => noteJob({ id }, { job: jobId }),
+    noteJob: async (id, jobId) => (await noteJob({ id }, { job: jobId })) === 1,
 
     async begin(id, stage) {
       const begun = await begin({ id, stage, seals: stage === "router" || stage === "sweeper" });
@@ -161,21 +143,12 @@ export function createRecords(connections: Connections, config: Config): Records
     },
 
     async read(id) {
-      const [finished, submission] = await readWith(id, ["submission"]);
-      return finished ?? (submission ? { submission: JSON.parse(submission) } : undefined);
+      const [fields, surroundings] = await readWith(id, ["submission"]);
+      const { submission } = fields;
+      return checkResultOf(fields, surroundings) ?? (submission ? { submission: JSON.parse(submission) } : undefined);
     },
 
-    async readRecord(id) {
-      const [finished, stored, callback, onClose] = await readWith(id, ["stored", "callback", "on_close"]);
-      return (
-        finished && {
-          ...finished,
-          stored: fromJson(stored) ?? {},
-          callback_url: callback ?? undefined,
-          onClose: onClose ? onClose.split(",") : [],
-        }
-      );
-    },
+    readRecord: async (id) => checkRecordOf(...(await readWith(id, ["stored", "callback", "on_close"]))),
 
     async takeDue(most) {
       const now = Date.now();

@@ -29,6 +29,7 @@ const WATCH = `local watch = prefix .. 'watch:' .. args.certificate_id .. ':' ..
 const LABEL = `${ITEM_FUNCTIONS}
 if redis.call('ZREM', prefix .. 'blind', args.id) == 0 or redis.call('EXISTS', audit(args.id)) == 0 then return 'taken' end
 redis.call('HSET', audit(args.id), unpack(cjson.decode(texts.labels)))
+changed(args.id)
 if not args.profile then return 'labelled' end
 ${WATCH}
 if args.bad == 1 then redis.call('HSET', watch, 'bad:' .. args.id, 1) end
@@ -47,6 +48,7 @@ return 'revoked'`;
 /** Takes the blind label off `args.id`, and out of the certificate's test when `args.profile` is set. Gives 0 when it has none. */
 const UNLABEL = `
 if redis.call('HDEL', audit(args.id), 'blind_good', 'blind_by', 'blind_at') == 0 then return 0 end
+changed(args.id)
 redis.call('ZADD', prefix .. 'blind', args.now, args.id)
 redis.call('PEXPIRE', prefix .. 'blind', args.labelled_ms)
 if not args.profile then return 1 end

@@ -5,6 +5,8 @@ import { ITEM_FUNCTIONS } from "./item-scripts.ts";
  * supersedes an earlier one. Validations and drafts in shadow mode supersede nothing, and are added at its start.
  *
  * A draft that came through a limited API key has `covers`, and supersedes only drafts of those profiles.
+ *
+ * Records leave the list when they leave Redis for the history. So one that is superseded is also marked `superseded`.
  */
 const LATEST = 50;
 
@@ -21,6 +23,7 @@ local function latest(ticket) return redis.call('LRANGE', prefix .. 'ticket:' ..
 
 local function is_superseded(id, ticket)
   if not ticket then return false end
+  if redis.call('HEXISTS', record(id), 'superseded') == 1 then return true end
   local ids = latest(ticket)
   for i = #ids, 1, -1 do
     if ids[i] == id then return false end
@@ -29,7 +32,14 @@ local function is_superseded(id, ticket)
   return #ids > 0
 end
 
-local function supersede(id) close_ordinary(id, '{"outcome":"superseded","by":null,"at":"' .. args.time .. '"}') end
+local function mark_superseded(id)
+  if redis.call('EXISTS', record(id)) == 1 and redis.call('HSETNX', record(id), 'superseded', 1) == 1 then changed(id) end
+end
+
+local function supersede(id)
+  mark_superseded(id)
+  close_ordinary(id, '{"outcome":"superseded","by":null,"at":"' .. args.time .. '"}')
+end
 
 local function supersede_earlier(ticket, profiles)
   for _, id in ipairs(latest(ticket)) do
@@ -47,9 +57,9 @@ end
 `;
 
 /** Deletes those of `args.ids` that belong to `args.ticket`, with all that points to them.
- * Gives how many there were, and the ids of the callers' jobs that held them. */
+ * Gives the ids that were there, and the ids of the callers' jobs that held them. */
 export const ERASE = `${ITEM_FUNCTIONS}
-local erased, jobs = 0, {}
+local erased, jobs = {}, {}
 local function erase(id)
   for _, field in ipairs(redis.call('HKEYS', record(id))) do
     local kind, name = string.match(field, '^(%a+):(.*)')
@@ -61,8 +71,9 @@ local function erase(id)
   local key = redis.call('HGET', record(id), 'key')
   if key and redis.call('HGET', prefix .. 'key:' .. key, 'id') == id then redis.call('DEL', prefix .. 'key:' .. key) end
   unlist(id)
-  for _, set in ipairs({'pending', 'log', 'blind'}) do redis.call('ZREM', prefix .. set, id) end
-  if redis.call('DEL', record(id), audit(id)) > 0 then erased = erased + 1 end
+  for _, set in ipairs({'pending', 'log', 'blind', 'unarchived', 'archived'}) do redis.call('ZREM', prefix .. set, id) end
+  redis.call('HDEL', prefix .. 'archiving', id)
+  if redis.call('DEL', record(id), audit(id)) > 0 then erased[#erased + 1] = id end
   redis.call('LREM', prefix .. 'ticket:' .. args.ticket, 0, id)
 end
 for _, id in ipairs(args.ids) do

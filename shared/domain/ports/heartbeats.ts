@@ -9,6 +9,8 @@ export interface Member {
   model: string;
   /** Where it listens. The first release did not say. */
   url?: string;
+  /** Whether it can read the records that have left Redis for PostgreSQL. The first release did not say. */
+  has_database?: boolean;
 }
 
 export interface Heartbeats {
@@ -16,3 +18,7 @@ export interface Heartbeats {
   beat(roles: readonly Role[], url: string, signal: AbortSignal): Promise<void>;
   members(): Promise<Member[]>;
 }
+
+/** While one of these runs, no record leaves Redis, since it could not read that record any more. */
+export const gatewaysWithoutDatabase = (members: Member[]): Member[] =>
+  members.filter(({ roles, has_database }) => roles.includes("gateway") && !has_database);

@@ -59,8 +59,8 @@ export interface Due {
 export interface Records {
   /** Gives the id of the record for this request: its own, or an earlier one's. Throws an InputError for one key with two bodies, and BacklogFull. */
   claim(submission: Submission<unknown>, claim: Claim): Promise<string>;
-  /** Notes a caller's job that will hold the result, so that it is erased with the record. */
-  noteJob(id: string, jobId: string): Promise<void>;
+  /** Notes a caller's job that will hold the result, so that it is erased with the record. False when that is gone. */
+  noteJob(id: string, jobId: string): Promise<boolean>;
   /** Undefined when the work is finished or gone. */
   begin<Request>(id: string, stage: string): Promise<Begun<Request> | undefined>;
   /** The stored policy that a claim pinned, or undefined when it is gone. */
@@ -109,4 +109,6 @@ export interface Tickets {
   idsOf(ticket: TicketRef): Promise<string[]>;
   /** Deletes all that is stored for the ticket, pending work too. Gives the number of checks and validations. */
   erase(ticket: TicketRef): Promise<number>;
+  /** Carries out in the history an erase that another process could only note. True when there may be more. */
+  eraseNoted(): Promise<boolean>;
 }

@@ -1,15 +1,19 @@
+import type { Archive } from "./archive.ts";
 import type { AuditLog } from "./audit-log.ts";
 import type { Counters } from "./counters.ts";
 import type { Heartbeats } from "./heartbeats.ts";
+import type { HistoryReader } from "./history.ts";
 import type { Items } from "./items.ts";
 import type { Outbox } from "./outbox.ts";
 import type { ControlStore, Quality, Samples } from "./quality.ts";
 import type { Records, Tickets } from "./records.ts";
 import type { Users } from "./users.ts";
 
-/** All that is kept in Redis, the queues aside. docs/storage.md lists the keys. */
+/** All that is kept in Redis and in the history, the queues aside. */
 export interface Store {
   records: Records;
+  archive: Archive;
+  history: HistoryReader;
   items: Items;
   log: AuditLog;
   quality: Quality;

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import type { Services } from "../services.ts";
 import { addControlPages } from "./controls.tsx";
+import { addHistoryPages } from "./history.tsx";
 import { addItemPages } from "./items.tsx";
 import { addQualityPages } from "./quality.tsx";
 import { addQueuePages } from "./queue.tsx";
@@ -12,7 +13,7 @@ export async function addPages(server: FastifyInstance, services: Services): Pro
   server.get("/", (_request, reply) => reply.redirect("/review"));
   await server.register(async (scope) => {
     const site = createSite(scope, services);
-    for (const add of [addSessionPages, addQueuePages, addItemPages, addControlPages, addQualityPages])
+    for (const add of [addSessionPages, addQueuePages, addItemPages, addControlPages, addQualityPages, addHistoryPages])
       add(site, services);
   });
 }

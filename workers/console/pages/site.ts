@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { parseCookie, stringifySetCookie } from "cookie";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { type ComponentChild, h, type VNode } from "preact";
@@ -31,7 +32,8 @@ export interface PageCall<U> {
   setCookie(name: keyof typeof COOKIES, value: string): void;
 }
 
-export type PageAnswer = { page: VNode; status?: number } | { redirect: string };
+export type PageAnswer =
+  { page: VNode; status?: number } | { redirect: string } | { download: Readable; name: string; type: string };
 
 export interface Site {
   open(method: "GET" | "POST", path: string, handle: (call: PageCall<User | undefined>) => Promise<PageAnswer>): void;
@@ -163,6 +165,11 @@ export function createSite(
           setCookie: (which, value) => setCookie(reply, which, value),
         });
         if ("redirect" in answer) return reply.headers(HEADERS).redirect(answer.redirect, 303);
+        if ("download" in answer)
+          return reply
+            .headers({ ...HEADERS, "content-disposition": `attachment; filename="${answer.name}"` })
+            .type(answer.type)
+            .send(answer.download);
         if (user) {
           const [counts, unlabelled, { stop, certificates }] = await Promise.all([
             items.counts(),

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { authorOf } from "../../../shared/domain/check-request.ts";
 import type { Verdict } from "../../../shared/domain/verdict.ts";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import type { ItemDetails } from "../item-actions.ts";
@@ -150,7 +151,7 @@ export function CheckView(props: CheckProps): VNode {
   const { verdict, details } = props;
   const { request, loaded } = details;
   const draft = request?.draft_reply;
-  const author = typeof request?.author === "string" ? request.author : request?.author?.team;
+  const author = authorOf(request);
   return (
     <div class="columns">
       <div>

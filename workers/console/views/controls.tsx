@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Delivery } from "../../../shared/domain/ports/outbox.ts";
+import { mondayOfDigest } from "../../../shared/domain/submission.ts";
 import { textOf } from "../../../shared/messages/catalog.ts";
 import type { AutoSendState } from "../auto-send-state.ts";
 import { Layout } from "./layout.tsx";
@@ -67,7 +68,11 @@ function DeliveryRow({ delivery, isDead }: { delivery: Delivery; isDead?: boolea
   return (
     <tr>
       <td>
-        <a href={linkTo(`/items/${record_id}`)}>{record_id.slice(0, 12)}</a>
+        {event === "digest" ? (
+          mondayOfDigest(record_id)
+        ) : (
+          <a href={linkTo(`/items/${record_id}`)}>{record_id.slice(0, 12)}</a>
+        )}
       </td>
       <td>
         {event} → {target}

@@ -102,6 +102,8 @@ function Sidebar({ current, search }: Place): VNode {
           <>
             <h2>{say("layout.lead")}</h2>
             {page("quality", say("layout.quality"))}
+            {page("team", say("team.title"))}
+            {page("history", say("history.title"))}
             {page("controls", say("controls.title"))}
           </>
         )}

@@ -12,6 +12,7 @@ import type { ChecksLink } from "./figures.tsx";
 import { Codes, Confusion, Figure, FigureTitle, Linked, Numbers, NumbersRow } from "./figures.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, When } from "./parts.tsx";
+import { PeriodFields } from "./period.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 const SOURCES = [...new Set(Object.values(WEEKLY_SOURCES))];
@@ -131,22 +132,7 @@ export function QualityPage(props: QualityProps): VNode {
       <header class="head">
         <h1>{title}</h1>
         <form action="/review/quality" class="filters">
-          <select name="profile" aria-label={say("quality.profile")}>
-            <option value="">{say("quality.all_profiles")}</option>
-            {profiles.map((name) => (
-              <option key={name} selected={name === query.profile}>
-                {name}
-              </option>
-            ))}
-          </select>
-          <select name="weeks" aria-label={say("quality.weeks")}>
-            {[1, 6, 13, 52].map((count) => (
-              <option key={count} value={count} selected={count === query.weeks}>
-                {say("quality.weeks_count", { count })}
-              </option>
-            ))}
-          </select>
-          <button type="submit">{say("quality.show")}</button>
+          <PeriodFields profiles={profiles} profile={query.profile} weeks={query.weeks} choices={[1, 6, 13, 52]} />
         </form>
       </header>
       <Advice report={report} link={link} />
