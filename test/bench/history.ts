@@ -70,7 +70,7 @@ async function addCopies(url, count, from, to) {
       topic, author, score, is_auto_sent, is_unsourced, edit_distance, edit_share, reopened, csat
       from copies join records on records.id = seed order by copies.at;
     insert into labels select copies.id, kind, value, copies.at from copies join labels on labels.id = seed order by copies.at;
-    insert into texts select copies.id, kept_until, ticket_id, record, question, reply, words
+    insert into texts select copies.id, copies.at, kept_until, ticket_id, record, question, reply, words
       from copies join texts on texts.id = seed where copies.at > ${now - 14 * DAY_MS};`,
   );
   await query(url, "vacuum analyze");
@@ -78,28 +78,30 @@ async function addCopies(url, count, from, to) {
 
 const QUESTIONS = [
   "checks?author=agent7&decision=block",
-  "checks?code=customer_blame&tag=tag3",
+  "checks?code=customer_blame",
+  "checks?code=unsupported_claim&tag=tag3",
   "checks?q=refund&since=30d",
   "checks?q=nowhere",
   "checks?ticket_id=T-9000",
   ...["author", "tag", "code", "day"].map((by) => `reports?by=${by}&since=30d`),
 ];
 
-async function timesOf({ url }) {
-  const times = [];
-  for (const question of QUESTIONS) {
-    const runs = [];
-    for (let run = 0; run < 15; run++)
-      runs.push(
+/** Two common labels that no check has together. To say that there is none, every month must be read. */
+const UNFILLED = "checks?code=customer_blame&tag=tag3";
+
+/** The median time on each gateway. They take turns. */
+async function timesOf(gateways, question) {
+  const runs = gateways.map(() => []);
+  for (let run = 0; run < 15; run++)
+    for (const [i, { url }] of gateways.entries())
+      runs[i].push(
         await secondsOf(async () => {
           const response = await fetch(`${url}/v1/${question}`);
           const answer = await response.json();
           if (!response.ok) throw new Error(answer.detail);
         }),
       );
-    times.push(percentile(runs.slice(4), 0.5) * 1000);
-  }
-  return times;
+  return runs.map((times) => percentile(times.slice(4), 0.5) * 1000);
 }
 
 try {
@@ -120,12 +122,15 @@ try {
 
     await query(url, "create table seeds as select id, row_number() over (order by id) - 1 as place from records");
     await addCopies(url, MONTH - (ROUNDS + 2) * ROUND, 29, 0);
-    const before = await timesOf(fleet);
+    await fleet.stop();
+    const monthUrl = await server.newDatabase(url);
     await addCopies(url, 9 * MONTH, 300, 31);
-    const after = await timesOf(fleet);
-    for (const [i, question] of QUESTIONS.entries()) {
-      report(`${question}, with one month`, before[i], "ms");
-      report("  with nine more months before it", after[i] / before[i], "×", 2);
+    const gatewayOn = (DATABASE_URL) => rig.start(["gateway"], { DATABASE_URL, DRAFTGATE_PREFIX: "reader" });
+    const gateways = [await gatewayOn(monthUrl), await gatewayOn(url)];
+    for (const question of [...QUESTIONS, UNFILLED]) {
+      const [month, all] = await timesOf(gateways, question);
+      report(`${question}, with one month`, month, "ms");
+      report("  with nine more months before it", all / month, "×", question === UNFILLED ? undefined : 2);
     }
   });
 } finally {

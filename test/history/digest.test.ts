@@ -18,7 +18,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await shop.check({ ...RUDE, ticket_id: "a week earlier" });
     await shop.settled();
     const moveBy = (ms) =>
-      Promise.all(["records", "labels"].map((table) => inHistory(env, `update ${table} set at = at - ${ms}`)));
+      Promise.all(["records", "labels", "texts"].map((table) => inHistory(env, `update ${table} set at = at - ${ms}`)));
     await moveBy(WEEK_MS);
     const requests = [
       GOOD,

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Kysely } from "kysely";
+import { Kysely, sql } from "kysely";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { erasePrefix } from "../../shared/adapters/redis/erase.ts";
 import { MIGRATIONS, migrate } from "../../shared/adapters/sql/schema.ts";
@@ -147,6 +147,21 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     expect((await fleet.list()).items).toHaveLength(before[1].length);
     expect((await fleet.list({ ticket_id })).items).toMatchObject([{ check_id: ids.undelivered, reply: null }]);
     expect((await fleet.call(`/v1/tickets/${ticket_id}`, { method: "DELETE" })).body).toEqual({ erased: 1 });
+  });
+
+  test("a history of version 1 opens whole", async () => {
+    const { statements, tables, verdict } = JSON.parse(readFileSync("test/fixtures/history-1.json", "utf8"));
+    const env = await envFor(engine);
+    const db = new Kysely({ dialect: engineOf(env).dialect() });
+    for (const statement of statements[engine]) await sql.raw(statement).execute(db);
+    for (const [table, rows] of Object.entries(tables)) await db.insertInto(table).values(rows).execute();
+    await db.destroy();
+    const fleet = await fleetOn(engine, { env });
+    expect(await verdictOf(fleet, verdict.check_id)).toMatchObject(verdict);
+    expect((await fleet.list({ q: "fault", tag: "hours", ticket_id: "t-1" })).items).toMatchObject([
+      { author: "anna", csat: 4 },
+    ]);
+    expect((await fleet.get("/v1/reports?by=code")).body.rows).toMatchObject([{ key: "customer_blame", checks: 1 }]);
   });
 
   test("migrations run once when many processes start together, whole or not at all, and a later version is refused", async () => {

@@ -88,10 +88,10 @@ export async function startPostgres() {
       server.start();
       await untilReady(urlOf("postgres"));
     },
-    /** Gives the URL of a new, empty database. */
-    async newDatabase() {
+    /** Gives the URL of a new database, which is empty or a copy of another. */
+    async newDatabase(copied = urlOf("template1")) {
       const name = `test_${randomBytes(6).toString("hex")}`;
-      await query(urlOf("postgres"), `create database ${name}`);
+      await query(urlOf("postgres"), `create database ${name} template ${new URL(copied).pathname.slice(1)}`);
       return urlOf(name);
     },
   };

@@ -18,6 +18,8 @@ export interface Engine {
   wordsIndex: string[];
   /** True for a row of `texts` that has every term. */
   hasWords(terms: Term[]): RawBuilder<boolean>;
+  /** Run before a report, in its transaction. */
+  beforeReport?: string;
   /** Run after an erase, outside its transaction. */
   afterErase?: string;
 }

@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { DAY_MS, dayOf } from "../../basics/time.ts";
 import type { Grouping, HistoryFilter } from "../../domain/history.ts";
 import type { Group } from "../../domain/ports/history.ts";
+import type { Engine } from "./engine.ts";
 import { withinSpan } from "./filter.ts";
 import type { Database } from "./schema.ts";
 import { storable } from "./schema.ts";
@@ -29,14 +30,14 @@ export interface GroupsWanted {
 
 type Row = { key: string | number | null; week?: number } & Record<string, number | null>;
 
-export async function sumGroups(db: Database, { by, filter, fits, limit, keys }: GroupsWanted): Promise<Group[]> {
+async function sumsOf(db: Database, { by, filter, fits, limit, keys }: GroupsWanted): Promise<Group[]> {
   const isLabel = by === "tag" || by === "code" || by === "contradicts";
   const time = { day: DAY, week: MONDAY }[by as string];
   const key = time ?? sql.ref(isLabel ? "labels.value" : `records.${by}`);
   const { rows } = await sql<Row>`
     select ${key} as "key", ${keys ? sql`${MONDAY} as week,` : sql``} ${SUMS}
     from records ${isLabel ? sql`join labels on labels.id = records.id and kind = ${by} and ${withinSpan("labels", filter)}` : sql``}
-    where ${fits} and records.kept_until > ${Date.now()} ${keys ? sql`and ${key} in (${sql.join(keys.map(storable))})` : sql``}
+    where ${fits} ${keys ? sql`and ${key} in (${sql.join(keys.map(storable))})` : sql``}
     group by ${sql.raw(keys ? "1, 2" : "1")}
     order by ${sql.raw(time ? "1 desc" : "checks desc, 1 nulls last")}
     limit ${limit}`.execute(db);
@@ -48,4 +49,12 @@ export async function sumGroups(db: Database, { by, filter, fits, limit, keys }:
     }),
   );
   return time ? groups.reverse() : groups;
+}
+
+export function sumGroups(db: Database, { beforeReport }: Engine, wanted: GroupsWanted): Promise<Group[]> {
+  if (!beforeReport) return sumsOf(db, wanted);
+  return db.transaction().execute(async (tx) => {
+    await sql.raw(beforeReport).execute(tx);
+    return sumsOf(tx, wanted);
+  });
 }

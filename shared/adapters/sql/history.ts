@@ -93,13 +93,15 @@ export function createHistory(engine: Engine, policy: Policy): History {
 
     erase: (erasures, forget) => use((db) => eraseCopies(db, engine, erasures, forget)),
     expire: (now) => use((db) => expireCopies(db, now)),
-    search: (query) => use((db) => searchChecks(db, fitting(query, engine, policy), query)),
+    search: (query) => use((db) => searchChecks(db, engine, policy, query)),
     groups: (by, filter, limit) =>
-      use((db) => sumGroups(db, { by, filter, limit, fits: fitting(filter, engine, policy) })),
+      use((db) => sumGroups(db, engine, { by, filter, limit, fits: fitting(filter, engine, policy) })),
     weeks: async (by, keys, filter) =>
       keys.length === 0
         ? []
-        : use((db) => sumGroups(db, { by, filter, keys, limit: MOST_WEEKS, fits: fitting(filter, engine, policy) })),
+        : use((db) =>
+            sumGroups(db, engine, { by, filter, keys, limit: MOST_WEEKS, fits: fitting(filter, engine, policy) }),
+          ),
 
     async close() {
       isClosed = true;

@@ -31,6 +31,10 @@ export const postgres = (url: string): Engine => ({
   lock: (mode) =>
     sql`select set_config('idle_in_transaction_session_timeout', '30s', true),
       ${sql.raw(mode === "shared" ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock")}(${LOCK})`,
+  // The planner takes one span of time on two tables for two filters. So it expects few rows, and would fetch each by
+  // itself and sort them. Compiling the query would take longer than running it.
+  beforeReport:
+    "select set_config(name, 'off', true) from unnest(array['enable_nestloop', 'enable_sort', 'jit']) as name",
   // The words come split and in lower case, so the database's locale plays no part.
   wordsType: "tsvector",
   wordsIndex: ["create index texts_words on texts using gin (words)"],

@@ -44,6 +44,7 @@ export interface Tables {
   /** `record` is the record's fields, as JSON. The last three are masked. */
   texts: {
     id: string;
+    at: number;
     kept_until: number;
     ticket_id: string | null;
     record: string;
@@ -75,11 +76,12 @@ export const MIGRATIONS: Migration[] = [
     `create table labels (
       id text not null references records on delete cascade, kind text not null, value text not null, at bigint not null,
       primary key (id, kind, value))`,
-    "create index labels_by_value on labels (kind, value, at)",
+    "create index labels_by_value on labels (kind, value, at, id)",
     "create index labels_by_time on labels (kind, at)",
     `create table texts (
-      id text primary key references records on delete cascade, kept_until bigint not null, ticket_id text,
-      record text not null, question text not null, reply text not null, words ${wordsType} not null)`,
+      id text primary key references records on delete cascade, at bigint not null, kept_until bigint not null,
+      ticket_id text, record text not null, question text not null, reply text not null, words ${wordsType} not null)`,
+    "create index texts_by_time on texts (at, id)",
     "create index texts_by_expiry on texts (kept_until)",
     ...wordsIndex,
     "create table erasures (ticket text primary key, version bigint not null)",

@@ -1,25 +1,47 @@
 import { type RawBuilder, sql } from "kysely";
-import type { HistoryItem, HistoryPage, HistoryQuery } from "../../domain/history.ts";
+import type { HistoryFilter, HistoryItem, HistoryPage, HistoryQuery } from "../../domain/history.ts";
 import type { LogEntry } from "../../domain/log-entry.ts";
+import type { Policy } from "../../domain/policy.ts";
 import { entryOf } from "../redis/fields.ts";
-import { keptRecords } from "./copies.ts";
-import type { Database } from "./schema.ts";
+import type { Engine } from "./engine.ts";
+import { fitting, isLabel, textsWith, withinSpan } from "./filter.ts";
+import type { Database, Tables } from "./schema.ts";
 
-/** A page of the checks for which `fits` holds, newest first. A cursor is the time and the id of a page's last. */
+interface Walk {
+  /** The table that is read from the newest row back, and what its rows must fit. */
+  table: "records" | "labels" | "texts";
+  fits: RawBuilder<boolean>;
+  /** What is left for `records`. */
+  rest: HistoryFilter;
+}
+
+/** Walking the table that holds the filter stops as soon as the page is full, however many older checks there are. */
+function walkFor({ since: _since, until: _until, ...rest }: HistoryFilter, engine: Engine): Walk {
+  const kind = (["contradicts", "code", "tag"] as const).find((each) => rest[each] !== undefined);
+  if (rest.ticket_id || !(kind || rest.q)) return { table: "records", fits: sql`1 = 1`, rest };
+  return kind
+    ? { table: "labels", fits: isLabel("labels", kind, rest[kind] as string), rest: { ...rest, [kind]: undefined } }
+    : { table: "texts", fits: textsWith(rest.q as string, engine), rest: { ...rest, q: undefined } };
+}
+
+/** A page of the checks that fit, newest first. A cursor is the time and the id of a page's last. */
 export async function searchChecks(
   db: Database,
-  fits: RawBuilder<boolean>,
-  { limit, cursor }: HistoryQuery,
+  engine: Engine,
+  policy: Policy,
+  query: HistoryQuery,
 ): Promise<HistoryPage> {
-  const [, at, id] = /^(\d+)_(.+)/.exec(cursor ?? "") ?? [];
-  const found = await keptRecords(db)
-    .select(["id", "at", "audit", "author"])
-    .where(fits)
-    .$if(cursor !== undefined, (query) => query.where(sql<boolean>`(at, id) < (${Number(at)}, ${id})`))
-    .orderBy("at", "desc")
-    .orderBy("id", "desc")
-    .limit(limit + 1)
-    .execute();
+  const { limit, cursor } = query;
+  const { table, fits, rest } = walkFor(query, engine);
+  const [at, id] = [sql.ref(`${table}.at`), sql.ref(`${table}.id`)];
+  const [, lastAt, lastId] = /^(\d+)_(.+)/.exec(cursor ?? "") ?? [];
+  const { rows: found } = await sql<Pick<Tables["records"], "id" | "at" | "audit" | "author">>`
+    select records.id, records.at, audit, author
+    from ${table === "records" ? sql`records` : sql`${sql.table(table)} join records on records.id = ${id}`}
+    where ${fits} and ${withinSpan(table, query)} and ${fitting(rest, engine, policy)}
+      ${cursor ? sql`and (${at}, ${id}) < (${Number(lastAt)}, ${lastId})` : sql``}
+    order by ${at} desc, ${id} desc
+    limit ${limit + 1}`.execute(db);
   const rows = found.slice(0, limit);
   const last = rows.at(-1);
   if (!last) return { items: [], next_cursor: null };

@@ -10,6 +10,9 @@ import { wordsOf } from "./words.ts";
 const flag = (is: boolean | undefined): 0 | 1 | null => (is === undefined ? null : is ? 1 : 0);
 const textOrNull = (text: string | undefined): string | null => (text ? storable(text) : null);
 
+const timeOfRow = ({ entry, audit }: Pick<HistoryRow, "entry" | "audit">): number =>
+  Date.parse((entry ?? JSON.parse(audit.audit as string)).at);
+
 /** Both engines take over 30,000 values in one statement. */
 const LABELS_AT_ONCE = 5000;
 
@@ -21,7 +24,7 @@ function recordOf(
   return {
     id,
     version,
-    at: Date.parse((entry ?? JSON.parse(audit.audit as string)).at),
+    at: timeOfRow({ entry, audit }),
     kept_until,
     ticket: ticket ?? null,
     caseless: index?.ticket_id ? caselessKey({ id: index.ticket_id, space }) : null,
@@ -55,8 +58,9 @@ function labelsOf({ id, entry, index }: HistoryRow): Tables["labels"][] {
   );
 }
 
-const textsOf = ({ id, texts_until, record, index }: HistoryRow): Tables["texts"] => ({
+const textsOf = ({ id, texts_until, record, index, ...row }: HistoryRow): Tables["texts"] => ({
   id,
+  at: timeOfRow(row),
   kept_until: texts_until,
   ticket_id: textOrNull(index?.ticket_id),
   record: JSON.stringify(record),
