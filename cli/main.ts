@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Argument, Command, CommanderError, Option } from "commander";
@@ -9,8 +10,9 @@ import { ValidationDecision } from "../shared/domain/validation.ts";
 import { DECISIONS } from "../shared/domain/verdict.ts";
 import { PACKAGE_FILE } from "../shared/policy/files.ts";
 import { addHistoryCommands } from "./history-commands.ts";
+import { addImportCommands } from "./import-commands.ts";
 import { addMeasureCommands } from "./measure-commands.ts";
-import { example, positive, readingRows, since } from "./options.ts";
+import { example, positive, readingDrafts, readingRows, since } from "./options.ts";
 
 // On a large machine V8 lets garbage grow to three times the live heap, which doubles a long run's memory.
 setFlagsFromString("--heap-growing-percent=30");
@@ -22,8 +24,8 @@ const program = new Command("draftgate")
   .exitOverride()
   .showHelpAfterError("Add --help to see how it is used.");
 
-const fileCommand = (name: string, decisions: readonly string[]): Command =>
-  readingRows(program.command(name))
+const fileCommand = (command: Command, decisions: readonly string[]): Command =>
+  command
     .argument("<file>", "JSON, JSON Lines, CSV or XLSX, or - for standard input")
     .option("--json", "print one line of JSON for each row")
     .addOption(new Option("--fail-on <decision>", "exit with 1 on this decision or a stricter one").choices(decisions));
@@ -32,7 +34,7 @@ const fileCommand = (name: string, decisions: readonly string[]): Command =>
 const leave = (): never => process.exit();
 
 // Each command is loaded when it is run, so that `check` loads neither BullMQ nor Fastify.
-fileCommand("check", DECISIONS)
+fileCommand(readingDrafts(program.command("check")), DECISIONS)
   .description("check drafts in this process, with no Redis")
   .option("--policy <file>", "use this in place of policy.yaml")
   .option("--csv <file>", "also write each row's decision and issues to a spreadsheet")
@@ -45,7 +47,7 @@ fileCommand("check", DECISIONS)
     process.exitCode = await (await import("./commands/check.ts")).check(file, options);
   });
 
-fileCommand("validate", ValidationDecision.options)
+fileCommand(readingRows(program.command("validate")), ValidationDecision.options)
   .description("validate models' outputs against contracts, with no Redis")
   .addHelpText("after", example("draftgate validate outputs.jsonl --json"))
   .action(async (file, options) => {
@@ -54,6 +56,7 @@ fileCommand("validate", ValidationDecision.options)
 
 addMeasureCommands(program);
 addHistoryCommands(program);
+addImportCommands(program);
 
 program
   .command("init")

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import { READER_LANGUAGES } from "../shared/messages/catalog.ts";
-import { amount, example, positive, readingRows, share, since } from "./options.ts";
+import { amount, example, positive, readingDrafts, share, since } from "./options.ts";
 
 const REPLIES = ["--replies <file>", "record model replies in this file, and play back those that it has"] as const;
 
 /** eval, replay and certify. */
 export function addMeasureCommands(program: Command): void {
-  readingRows(
+  readingDrafts(
     program.command("eval").argument("<file>", "eval cases as JSON, JSON Lines, CSV or XLSX, or - for standard input"),
   )
     .description("measure the gate on labelled cases, with no Redis")
@@ -41,7 +41,7 @@ export function addMeasureCommands(program: Command): void {
       process.exitCode = await (await import("./commands/replay.ts")).replay(options);
     });
 
-  readingRows(
+  readingDrafts(
     program
       .command("certify")
       .argument("[file]", "a labelled random sample; without it, one is drawn from stored traffic"),

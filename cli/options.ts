@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { timeOf } from "../shared/basics/time.ts";
 
 export function positive(text: string): number {
@@ -41,3 +41,14 @@ export const readingRows = (command: Command): Command =>
     .option("--concurrency <rows>", "how many rows are worked on at once", positive, 4);
 
 export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+/** The same, for a command that reads drafts. */
+export const readingDrafts = (command: Command): Command =>
+  readingRows(command)
+    .option(
+      "--messages",
+      "each row is one message; --map then knows ticket_id, role, text, public, at, author and tags",
+    )
+    .addOption(
+      new Option("--dates <order>", "whether the day or the month comes first in 03/04/2027").choices(["dmy", "mdy"]),
+    );

@@ -1,3 +1,4 @@
+import { inOrder } from "../../shared/basics/in-order.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
 import type { LogEntry } from "../../shared/domain/log-entry.ts";
 import type { AuditLog, Texts } from "../../shared/domain/ports/audit-log.ts";
@@ -5,7 +6,6 @@ import { addToReplay, emptyReplay, type Move, type Replay } from "../../shared/e
 import { dollars } from "../../shared/evaluation/statistics.ts";
 import { storedCase } from "../../shared/evaluation/stored-case.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
-import { inOrder } from "../in-order.ts";
 import { firstOf, printable, showRowError, showTable } from "../show.ts";
 import { withAllRecords } from "../with-store.ts";
 import { openCaseGate } from "./eval/case-gate.ts";

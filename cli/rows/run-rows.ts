@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { SingleBar } from "cli-progress";
+import { inOrder } from "../../shared/basics/in-order.ts";
 import { isObject } from "../../shared/basics/json.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
-import { inOrder } from "../in-order.ts";
-import { type ReadOptions, readRows } from "./read-rows.ts";
-import type { Row } from "./row.ts";
+import type { Row } from "../../shared/files/row.ts";
+import { type FileOptions, readRows } from "./read-rows.ts";
 
-export interface RunOptions extends ReadOptions {
+export interface RunOptions extends FileOptions {
   concurrency: number;
 }
 

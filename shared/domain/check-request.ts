@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { wordsOfName } from "../basics/names.ts";
+import { isAmbiguous, timeIn } from "../basics/written-time.ts";
 import { LIMITS } from "./limits.ts";
 
 export const Name = z.string().max(500);
@@ -93,10 +94,14 @@ export const CheckRequest = z.object({
     .optional()
     .describe("The team's own labels for the ticket. Reports group by them."),
   prompt_version: Name.optional().describe("The version of the prompt that wrote the draft."),
-  sla_due_at: Name.refine(
-    (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
-    "must be a time such as 2027-03-01T12:00:00Z.",
-  ).optional(),
+  sla_due_at: Name.overwrite((time) => timeIn(time) ?? time)
+    .refine((time) => timeIn(time) !== undefined, {
+      error: ({ input }) =>
+        isAmbiguous(String(input))
+          ? "could have the day or the month first. Write it as 2027-03-04, or for a file add --dates dmy or --dates mdy."
+          : "must be a time such as 2027-03-01T12:00:00Z, or 01.03.2027 12:00.",
+    })
+    .optional(),
   ...CALLBACK_FIELDS,
   idempotency_key: Name.optional(),
   request_id: Name.optional().describe("Another name for idempotency_key."),

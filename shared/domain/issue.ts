@@ -75,6 +75,10 @@ export const Issue = z.object({
   fix: z.string(),
   stage: z.enum(["rules", "scorer", "grounding"]),
   basis: Basis,
+  needs: z
+    .literal("lead")
+    .optional()
+    .describe("Set by a company rule: only a lead may approve a text with this issue."),
   wording: z
     .object({ message: MessageSchema.optional(), fix: MessageSchema.optional() })
     .optional()

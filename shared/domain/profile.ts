@@ -2,6 +2,7 @@ import { RE2JS } from "re2js";
 import { z } from "zod";
 import { READER_LANGUAGES } from "../messages/catalog.ts";
 import { ActionNames } from "./check-request.ts";
+import { CompanyRules } from "./company-rule.ts";
 import { Criterion, Severity } from "./issue.ts";
 import { Team, Tier } from "./verdict.ts";
 
@@ -112,6 +113,7 @@ export const ProfileSettings = z.strictObject({
       ),
     )
     .default([]),
+  company_rules: CompanyRules.default([]),
   allowed_actions: ActionNames.optional(),
   forbidden_actions: ActionNames.default([]),
   goodwill_limit: z.number().min(0).default(0),

@@ -78,11 +78,11 @@ const asPattern = (entry: string): RegExp =>
 
 const ENGLISH_NOTES = once(() =>
   [...(CATALOGS.get("en") ?? [])]
-    .filter(([key]) => /^(?:warning|route)\./.test(key))
+    .filter(([key]) => /^(?:warning|route|file|rule)\./.test(key))
     .map(([key, entry]) => ({ key, pattern: asPattern(entry) })),
 );
 
-/** The message that a warning or a reason was written from. A verdict holds those in English only. */
+/** The message that a warning, a reason, or a fault of a file or a rule was written from. Those are passed on in English. */
 export function messageBehind(text: string): Message | undefined {
   const found = ENGLISH_NOTES().find(({ pattern }) => pattern.test(text));
   return found && { key: found.key, values: { ...found.pattern.exec(text)?.groups } };

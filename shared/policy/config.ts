@@ -2,9 +2,10 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { hashOf } from "../basics/hash.ts";
-import { isObject, type JsonObject } from "../basics/json.ts";
+import { isObject, type JsonObject, valueAt } from "../basics/json.ts";
 import { memoized } from "../basics/memoized.ts";
 import { once } from "../basics/once.ts";
+import { requireSoundRules } from "../domain/company-rule.ts";
 import { InputError } from "../domain/input-error.ts";
 import { ISSUE_CODES } from "../domain/issue.ts";
 import type { Policy } from "../domain/policy.ts";
@@ -51,6 +52,7 @@ export interface ConfigOptions {
 /** A profile adds to these lists, and replaces any other. */
 const GROWING_LISTS = new Set([
   "forbidden_phrases",
+  "company_rules",
   "forbidden_actions",
   "rubric",
   "contacts",
@@ -81,8 +83,13 @@ function profilesOf(policy: PolicyFile, path: string, ownCodes: readonly string[
   };
   const entries = Object.entries({ default: {}, ...policy.profiles }).map(([name, settings]): [string, Profile] => {
     const place = name === "default" ? `${path}: ` : `${path}: in profiles.${name}, `;
+    requireSoundRules(valueAt(settings, ["company_rules"]), place);
     const profile = readProfile(overlay(base, settings), place);
-    const codes = [...Object.keys(ISSUE_CODES), ...ownCodes, ...profile.rubric.map(({ id }) => id)];
+    const codes = [
+      ...Object.keys(ISSUE_CODES),
+      ...ownCodes,
+      ...[...profile.rubric, ...profile.company_rules].map(({ id }) => id),
+    ];
     const unknown = Object.keys(profile.severities).find((code) => !codes.includes(code));
     if (unknown)
       throw new InputError(
@@ -165,7 +172,9 @@ export function loadConfig(
     );
   }
   const path = policyFile ?? configPath(folder, "policy.yaml");
-  const policy = readPolicy(overlay(readYaml(path), over), `${path}: `);
+  const written = overlay(readYaml(path), over);
+  requireSoundRules(valueAt(written, ["company_rules"]), `${path}: `);
+  const policy = readPolicy(written, `${path}: `);
   const profiles = profilesOf(policy, path, ownCodes);
   const prompts = loadPrompts(folder);
   const subscriptions = policy.delivery.destinations.map(({ name, kind, events, decisions, teams, profiles }) => ({

@@ -26,7 +26,7 @@ export const FILE_FAULTS: Partial<Record<string, string>> = {
   EACCES: "cannot be read: permission denied.",
 };
 
-function readBytes(path: string): Buffer {
+export function readBytes(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {
@@ -36,14 +36,15 @@ function readBytes(path: string): Buffer {
 }
 
 /** With \n for every line end. */
-export function readText(path: string): string {
-  const bytes = readBytes(path);
+export function textOfBytes(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
     throw new InputError("invalid_config", `${path} is not UTF-8. Save it as UTF-8.`);
   }
 }
+
+export const readText = (path: string): string => textOfBytes(readBytes(path), path);
 
 /** YAML would read +79005550142 and 0123 as numbers, and lose the plus and the zero. */
 const PHONE_LIKE: ScalarTag = { tag: "!phone", default: true, test: /^(?:\+\d{5,}|0\d+)$/, resolve: (text) => text };

@@ -2,8 +2,8 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:f
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { inOrder } from "../../cli/in-order.ts";
 import { freePort } from "../../scripts/find-redis.ts";
+import { inOrder } from "../../shared/basics/in-order.ts";
 import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD, REFUND_PROMISE, readCases, TRIAGE, triage } from "../support/cases.ts";
 import { clientFor, folderWith } from "../support/fleet.ts";

@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 export async function serve(handle) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    const seen = { url: request.url, headers: request.headers, text: await text(request) };
+    const seen = { method: request.method, url: request.url, headers: request.headers, text: await text(request) };
     requests.push(seen);
     server.emit("seen", seen);
     await handle(seen, response);

@@ -91,6 +91,8 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
     const codes = new Set(issues.filter((issue) => issue.severity === severity).map(({ code }) => code));
     return codes.size > 0 ? [messageOf("route.issues", { severity, codes: [...codes].join(", ") })] : [];
   };
+  const forLead = [...new Set(issues.filter(({ needs }) => needs).map(({ code }) => code))].join(", ");
+  const needsLead = forLead ? [messageOf("route.needs_lead", { codes: forLead })] : [];
   const under = (threshold: number): Message[] =>
     score < threshold ? [messageOf("route.score_under", { threshold })] : [];
 
@@ -98,7 +100,7 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
   const table: [Decision, Message[]][] = [
     ["block", found("critical")],
     ["escalate", escalation ? [specialistMessage(escalation)] : []],
-    ["review", [...found("high"), ...under(profile.thresholds.review_below), ...doubtsOf(input)]],
+    ["review", [...found("high"), ...needsLead, ...under(profile.thresholds.review_below), ...doubtsOf(input)]],
     ["edit", [...found("medium"), ...under(profile.thresholds.edit_below)]],
   ];
   const [decision, reasons] = table.find(([, given]) => given.length > 0) ?? ["send", [messageOf("route.no_issue")]];

@@ -23,6 +23,10 @@ export interface Unconfirmed extends Partial<Candidate> {
 
 const isCritical = ({ severity }: Issue): boolean => severity === "critical";
 
+/** A company rule may keep an approval for a lead, who then needs no reason. */
+export const needsLead = ({ issues }: Pick<Candidate, "issues">): boolean =>
+  issues.some(({ needs }) => needs === "lead");
+
 /** Who can approve it: anyone, a lead with a reason, or nobody. */
 export function whoMayApprove({ text, issues }: Candidate): "reviewer" | "lead" | "nobody" {
   if (holdsFiller(text) || issues.some(({ code }) => code === "secret_leak")) return "nobody";
@@ -87,7 +91,7 @@ export const objectionsTo = ({ issues }: Candidate, verdict: Verdict): Issue[] =
   issues.filter(
     (issue) =>
       isCritical(issue) ||
-      (issue.severity === "high" &&
+      ((issue.severity === "high" || issue.needs) &&
         !verdict.issues.some(({ code, evidence }) => code === issue.code && evidence === issue.evidence)),
   );
 
@@ -112,6 +116,13 @@ export function requireApprovable(
       403,
       "critical_issue",
       "The text has a critical issue. Fix it, or ask a lead to override the block.",
+      candidate,
+    );
+  if (needsLead(candidate) && role !== "lead")
+    throw new Refusal(
+      403,
+      "rule_needs_lead",
+      "By a company rule, only a lead may approve this text. Change it, or ask a lead.",
       candidate,
     );
   if (who === "lead" && (!action.reason?.trim() || isUnseen(to_confirm, action)))

@@ -15,6 +15,7 @@ import { type Draft, draftOf, issuesOf, voiceOf } from "../../shared/reading/tic
 import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { StageInput, TextWork } from "../../shared/runtime/stage.ts";
+import { brokenCompanyRules } from "./company-rules.ts";
 import { revise } from "./revision.ts";
 import type { Rule, RuleInput } from "./rule.ts";
 
@@ -71,7 +72,7 @@ export const rules: TextWork<StageInput<"rules">, RulesOutput, RulesTools> = (
       })),
     );
   return {
-    issues: issuesOf(findings, "rules", draft, profile),
+    issues: issuesOf([...findings, ...brokenCompanyRules(draft, profile)], "rules", draft, profile),
     revision: revise(draft.submitted, findings, voiceOf(profile, draft.language)),
   };
 };

@@ -4,12 +4,12 @@ import { InputError } from "../../../shared/domain/input-error.ts";
 import type { Store } from "../../../shared/domain/ports/store.ts";
 import { type Conclusion, statementOf, usualSampleSize } from "../../../shared/evaluation/certification.ts";
 import { draftsNeeded, percent } from "../../../shared/evaluation/statistics.ts";
+import { concludeStudy, drawStudy } from "../../../shared/evaluation/study.ts";
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
 import { pagesUrl } from "../../../shared/runtime/pages-url.ts";
 import type { RunOptions } from "../../rows/run-rows.ts";
 import { withAllRecords } from "../../with-store.ts";
 import { concludeFile } from "./from-file.ts";
-import { concludeStudy, drawStudy } from "./study.ts";
 
 export interface CertifyOptions extends RunOptions {
   maxFalseAllow?: number;

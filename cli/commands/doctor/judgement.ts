@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { inOrder } from "../../../shared/basics/in-order.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { readYaml, SHIPPED_CONFIG } from "../../../shared/policy/files.ts";
 import { gateOn } from "../../../workers/in-process.ts";
-import { inOrder } from "../../in-order.ts";
 import { type Finding, ok, warn } from "./finding.ts";
 
 const Pairs = z.array(z.looseObject({ fault: z.string(), good: z.string(), bad: z.string() }));

@@ -55,6 +55,7 @@ export interface IssueTemplate {
   fix: Wording;
   /** Into the draft as submitted. */
   span?: Span;
+  needs?: Issue["needs"];
 }
 
 export const voiceOf = (profile: Profile, language: TextLanguage): Language =>
@@ -67,25 +68,28 @@ export const MOST_OF_ONE_CODE = 20;
 export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draft: Draft, profile: Profile): Issue[] {
   const voice = voiceOf(profile, draft.language);
   const counts = new Map<string, number>();
-  return templates.toSorted(worstFirst).flatMap(({ code, severity: usual, criterion, basis, message, fix, span }) => {
-    const severity = severityIn(profile, code, usual);
-    const count = (counts.get(code) ?? 0) + 1;
-    counts.set(code, count);
-    if (severity === "off" || count > MOST_OF_ONE_CODE) return [];
-    return [
-      {
-        code,
-        severity,
-        criterion,
-        message: textOf(message, voice),
-        ...(span && { evidence: draft.submitted.slice(...span), span }),
-        fix: textOf(fix, voice),
-        stage,
-        basis,
-        wording: { ...(isMessage(message) && { message }), ...(isMessage(fix) && { fix }) },
-      },
-    ];
-  });
+  return templates
+    .toSorted(worstFirst)
+    .flatMap(({ code, severity: usual, criterion, basis, message, fix, span, needs }) => {
+      const severity = severityIn(profile, code, usual);
+      const count = (counts.get(code) ?? 0) + 1;
+      counts.set(code, count);
+      if (severity === "off" || count > MOST_OF_ONE_CODE) return [];
+      return [
+        {
+          code,
+          severity,
+          criterion,
+          message: textOf(message, voice),
+          ...(span && { evidence: draft.submitted.slice(...span), span }),
+          fix: textOf(fix, voice),
+          stage,
+          basis,
+          ...(needs && { needs }),
+          wording: { ...(isMessage(message) && { message }), ...(isMessage(fix) && { fix }) },
+        },
+      ];
+    });
 }
 
 export const worstFirst = (a: { severity: Severity }, b: { severity: Severity }): number =>

@@ -98,7 +98,7 @@ describe("a help centre as it is", () => {
     const { stderr, lines } = await runCommand(["check", "-", "--json"], { env: { DRAFTGATE_CONFIG }, input });
     for (const reason of [
       /prices.xlsx gave no text. Save it as/,
-      /broken.pdf gave no text. Invalid PDF/,
+      /broken.pdf gave no text. It is damaged/,
       /blank.html gave no text. It is empty/,
       /old.txt is not UTF-8/,
     ])

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { isVerdict } from "../../../shared/domain/check-record.ts";
 import type { ReviewItem } from "../../../shared/domain/review.ts";
 import { Team, type Verdict } from "../../../shared/domain/verdict.ts";
-import { faultsOf, isApprovable, whoMayApprove } from "../approval.ts";
+import { faultsOf, isApprovable, needsLead, whoMayApprove } from "../approval.ts";
 import { hasHole } from "../holes.ts";
 import type { ItemDetails } from "../item-actions.ts";
 import type { Attempt } from "./attempt.tsx";
@@ -76,7 +76,7 @@ function Approvals({ details: { result, request } }: { details: ItemDetails }): 
   const isClean = issues.every(({ severity }) => severity === "low");
   return (
     <>
-      {who === "reviewer" && (
+      {who === "reviewer" && (!needsLead(result) || signedIn?.user.role === "lead") && (
         <Choice action="approve" letter="A" tone={isClean && !revision ? "primary" : undefined}>
           {say("actions.approve")}
         </Choice>
@@ -189,7 +189,9 @@ export function Actions({ details, item, link, attempt }: ActionsProps): VNode {
         </span>
       </div>
       {who === "nobody" && <p class="quiet">{say("actions.nobody_may_approve")}</p>}
-      {who === "lead" && signedIn?.user.role !== "lead" && <p class="quiet">{say("actions.only_lead_may_approve")}</p>}
+      {(who === "lead" || (who === "reviewer" && needsLead(result as Verdict))) && signedIn?.user.role !== "lead" && (
+        <p class="quiet">{say("actions.only_lead_may_approve")}</p>
+      )}
     </PostForm>
   );
 }

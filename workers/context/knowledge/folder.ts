@@ -2,7 +2,8 @@ import { readdirSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Source } from "../../../shared/domain/check-request.ts";
 import { InputError } from "../../../shared/domain/input-error.ts";
-import { type Document, READERS, readMarkdown } from "./formats.ts";
+import { readBytes } from "../../../shared/policy/files.ts";
+import { type Document, documentsIn, KINDS, readMarkdown } from "./formats.ts";
 
 export type Article = Source & Pick<Document, "keywords">;
 
@@ -15,9 +16,21 @@ export interface Folder {
 /** An editor's bin, such as .trash, holds articles that were withdrawn. Word keeps a lock file beside an open one. */
 const HIDDEN = /(?:^|[/\\])(?:\.|~\$)/;
 const isMarkdown = (file: string): boolean => /\.(?:md|markdown)$/i.test(file);
-const readerOf = (file: string): (typeof READERS)[string] => READERS[extname(file).toLowerCase()];
 
-const KINDS = [".md", ...Object.keys(READERS)].join(", ");
+/** The articles of some files. Each is named by its file, with no extension unless another file has taken that name. */
+export function articlesOf(files: [file: string, documents: Document[]][]): Article[] {
+  const taken = new Set<string>();
+  return files.flatMap(([file, documents]) => {
+    const whole = file.replaceAll("\\", "/");
+    const short = whole.replace(/\.\w+$/, "");
+    const name = taken.has(short) ? whole : short;
+    taken.add(name);
+    return documents.map(({ part, ...document }) => ({
+      source_id: (part ? `${name}/${part}` : name).slice(0, 500),
+      ...document,
+    }));
+  });
+}
 
 /** Throws an InputError at once for a folder with nothing to read, or for bad front matter. The other formats take longer. */
 export function readFolder(root: string): Promise<Folder> {
@@ -27,33 +40,21 @@ export function readFolder(root: string): Promise<Folder> {
   const files = readdirSync(root, { recursive: true, encoding: "utf8" })
     .filter((file) => !HIDDEN.test(file) && !statSync(join(root, file), { throwIfNoEntry: false })?.isDirectory())
     .sort();
-  if (!files.some((file) => isMarkdown(file) || readerOf(file)))
-    throw refusal(`holds no file of these kinds: ${KINDS}.`);
-  const markdown = new Map(files.filter(isMarkdown).map((file) => [file, [readMarkdown(join(root, file))]]));
-
-  async function documentsIn(file: string): Promise<Document[]> {
-    const documents = markdown.get(file) ?? (await readerOf(file)?.(join(root, file)));
-    if (!documents) throw new Error(`Save it as one of these kinds: ${KINDS}.`);
-    const filled = documents.filter(({ text }) => text.trim());
-    if (filled.length === 0) throw new Error("It is empty, or holds only pictures, as a scan does.");
-    return filled;
-  }
+  if (!files.some((file) => KINDS.includes(extname(file).toLowerCase())))
+    throw refusal(`holds no file of these kinds: ${KINDS.join(", ")}.`);
+  for (const path of files.filter(isMarkdown).map((file) => join(root, file))) readMarkdown(readBytes(path), path);
 
   return (async () => {
-    const folder: Folder = { articles: [], skipped: [] };
-    const taken = new Set<string>();
+    const read: [string, Document[]][] = [];
+    const skipped: string[] = [];
     for (const file of files) {
-      const whole = file.replaceAll("\\", "/");
-      const short = whole.replace(/\.\w+$/, "");
-      const name = taken.has(short) ? whole : short;
-      taken.add(name);
+      const path = join(root, file);
       try {
-        for (const { part, ...document } of await documentsIn(file))
-          folder.articles.push({ source_id: (part ? `${name}/${part}` : name).slice(0, 500), ...document });
+        read.push([file, await documentsIn(readBytes(path), path)]);
       } catch (error) {
-        folder.skipped.push(`${join(root, file)} gave no text. ${(error as Error).message}`);
+        skipped.push(`${path} gave no text. ${(error as Error).message}`);
       }
     }
-    return folder;
+    return { articles: articlesOf(read), skipped };
   })();
 }

@@ -1,12 +1,13 @@
-import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { extname } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../../../shared/basics/json.ts";
 import { once } from "../../../shared/basics/once.ts";
 import { Source } from "../../../shared/domain/check-request.ts";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import { inputReader } from "../../../shared/domain/read-input.ts";
-import { parseYaml, readText } from "../../../shared/policy/files.ts";
+import { fileFault } from "../../../shared/files/row.ts";
+import { parseYaml, textOfBytes } from "../../../shared/policy/files.ts";
 
 /* Each format becomes Markdown, with its headings and tables. A library is loaded when its first file is read. */
 
@@ -23,9 +24,18 @@ const readFrontMatter = inputReader(
 
 const titled = (text: string): Document => ({ title: /^# +(.+)/m.exec(text)?.[1]?.trim(), text: text.trim() });
 
+function textIn(bytes: Uint8Array): string {
+  try {
+    return textOfBytes(bytes, "");
+  } catch {
+    throw fileFault("file.not_utf8");
+  }
+}
+
 /** Throws an InputError for bad front matter. */
-export function readMarkdown(path: string): Document {
-  const [, head = "", body = ""] = /^(?:\s*---[ \t]*\n([\s\S]*?)^---[ \t]*$)?([\s\S]*)/m.exec(readText(path)) ?? [];
+export function readMarkdown(bytes: Uint8Array, path: string): Document {
+  const [, head = "", body = ""] =
+    /^(?:\s*---[ \t]*\n([\s\S]*?)^---[ \t]*$)?([\s\S]*)/m.exec(textOfBytes(bytes, path)) ?? [];
   // Read as text, an internal or outdated article would pass for a public and current one.
   if (/^(?:deprecated|internal)\s*:\s*(?:true|yes)\s*$/im.test(body.trimStart().split(/\n\s*\n(?!\w+:)/, 1)[0] ?? ""))
     throw new InputError("invalid_config", `${path}: put the front matter between two lines of ---, at the very top.`);
@@ -46,7 +56,7 @@ const htmlConverter = once(async () => {
 /** A table with no header cells gets a blank header, though its first row is one. */
 const BLANK_HEADER = /^\|[ |]*\n(\|[ |:-]*\n)(.*)\n?/gm;
 
-async function fromHtml(html: string): Promise<Document> {
+export async function fromHtml(html: string): Promise<Document> {
   const markdown = (await htmlConverter()).turndown(html);
   return titled(
     markdown.replace(BLANK_HEADER, "$2\n$1").replace(/^(\|.*)$/gm, (row) => row.replace(/(?: |<br>)+/g, " ")),
@@ -63,9 +73,9 @@ const Macro = z.object({
 });
 const Macros = z.union([z.array(Macro), z.object({ macros: z.array(Macro) }).transform(({ macros }) => macros)]);
 
-async function readMacros(path: string): Promise<Document[]> {
-  const macros = Macros.safeParse(parseJson(readText(path))).data;
-  if (!macros) throw new Error("It is not a list of macros or canned responses.");
+async function readMacros(bytes: Uint8Array): Promise<Document[]> {
+  const macros = Macros.safeParse(parseJson(textIn(bytes))).data;
+  if (!macros) throw fileFault("file.not_macros");
   const read = macros.map(async ({ title, short_code, content, active, actions }, i): Promise<Document> => {
     const given = (field: string): unknown => actions.find((action) => action.field === field)?.value;
     const html = given("comment_value_html");
@@ -81,9 +91,9 @@ async function readMacros(path: string): Promise<Document[]> {
   return Promise.all(read);
 }
 
-async function readPdf(path: string): Promise<Document[]> {
+async function readPdf(bytes: Uint8Array): Promise<Document[]> {
   const { extractText, getDocumentProxy } = await import("unpdf");
-  const { text } = await extractText(await getDocumentProxy(new Uint8Array(await readFile(path)), { verbosity: 0 }));
+  const { text } = await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }));
   // A PDF breaks its lines where the page ends, and elsewhere a line break ends a sentence.
   return [
     {
@@ -95,20 +105,38 @@ async function readPdf(path: string): Promise<Document[]> {
   ];
 }
 
-async function readDocx(path: string): Promise<Document[]> {
+async function readDocx(bytes: Uint8Array): Promise<Document[]> {
   const { default: mammoth } = await import("mammoth");
   const withoutImages = { convertImage: mammoth.images.imgElement(async () => ({ src: "" })) };
-  return [await fromHtml((await mammoth.convertToHtml({ path }, withoutImages)).value)];
+  return [await fromHtml((await mammoth.convertToHtml({ buffer: Buffer.from(bytes) }, withoutImages)).value)];
 }
 
-const readHtml = async (path: string): Promise<Document[]> => [await fromHtml(readText(path))];
+const readHtml = async (bytes: Uint8Array): Promise<Document[]> => [await fromHtml(textIn(bytes))];
 
-/** The readers of all formats but Markdown, by a file's extension. */
-export const READERS: Partial<Record<string, (path: string) => Promise<Document[]>>> = {
+const readMarkdownFile = async (bytes: Uint8Array, name: string): Promise<Document[]> => [readMarkdown(bytes, name)];
+
+const READERS: Partial<Record<string, (bytes: Uint8Array, name: string) => Promise<Document[]>>> = {
+  ".md": readMarkdownFile,
+  ".markdown": readMarkdownFile,
   ".html": readHtml,
   ".htm": readHtml,
-  ".txt": async (path) => [{ text: readText(path).trim() }],
+  ".txt": async (bytes) => [{ text: textIn(bytes).trim() }],
   ".json": readMacros,
   ".pdf": readPdf,
   ".docx": readDocx,
 };
+
+/** The extensions of the files that can be read. */
+export const KINDS: string[] = Object.keys(READERS);
+
+/** The articles or macros in a file. Throws an InputError that says why there are none. */
+export async function documentsIn(bytes: Uint8Array, name: string): Promise<Document[]> {
+  const read = READERS[extname(name).toLowerCase()];
+  if (!read) throw fileFault("file.unknown_kind", { paths: KINDS.join(", ") });
+  const documents = await read(bytes, name).catch((error) => {
+    throw error instanceof InputError ? error : fileFault("file.damaged");
+  });
+  const filled = documents.filter(({ text }) => text.trim());
+  if (filled.length === 0) throw fileFault("file.no_text");
+  return filled;
+}

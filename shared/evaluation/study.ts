@@ -1,6 +1,7 @@
-import type { Study, Terms } from "../../../shared/domain/certificate.ts";
-import type { AuditLog } from "../../../shared/domain/ports/audit-log.ts";
-import { type Conclusion, conclude, type Labelled, thresholdsFor } from "../../../shared/evaluation/certification.ts";
+import type { Study, Terms } from "../domain/certificate.ts";
+import type { AuditLog } from "../domain/ports/audit-log.ts";
+import type { Conclusion, Labelled } from "./certification.ts";
+import { conclude, thresholdsFor } from "./certification.ts";
 
 const DECOY_SHARE = 0.15;
 

@@ -1,9 +1,10 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { JSONParser } from "@streamparser/json";
-import { parseJson } from "../../shared/basics/json.ts";
-import { InputError } from "../../shared/domain/input-error.ts";
+import { parseJson } from "../basics/json.ts";
+import { InputError } from "../domain/input-error.ts";
 import type { Row } from "./row.ts";
+import { fileFault } from "./row.ts";
 
 export async function* jsonLines(text: AsyncIterable<string>): AsyncGenerator<Row> {
   let number = 0;
@@ -40,9 +41,5 @@ export async function* jsonDocument(text: AsyncIterable<string>, isList: boolean
     if (isBroken) break;
   }
   if (!isBroken && !parser.isEnded) parser.end();
-  if (isBroken)
-    throw new InputError(
-      "invalid_file",
-      `is not valid JSON from item ${number + 1} on. Look there for a stray comma, comment or quote, or a missing end.`,
-    );
+  if (isBroken) throw fileFault("file.broken_json", { item: number + 1 });
 }

@@ -1,12 +1,10 @@
 import { readXlsx, streamXlsxRows } from "hucre/xlsx";
-import { InputError } from "../../shared/domain/input-error.ts";
-import { type Columns, HEADER_WITHIN, hasHeader, nameOf } from "./table-rows.ts";
+import { fileFault } from "./row.ts";
+import type { Columns } from "./table.ts";
+import { HEADER_WITHIN, hasHeader, nameOf } from "./table.ts";
 
 function refuseAsDamaged(): never {
-  throw new InputError(
-    "invalid_file",
-    "is not an XLSX workbook, or is damaged or protected by a password. Save it again as .xlsx or .csv.",
-  );
+  throw fileFault("file.not_a_workbook");
 }
 
 /** A sheet's rows one at a time, so that a stray cell far away costs nothing. Empty rows keep the others' numbers true. */
@@ -40,8 +38,5 @@ export async function sheetOf(
     if (wanted ? nameOf(name) === nameOf(wanted) : hasHeader(await startOf(rowsIn(bytes, name)), columns))
       return rowsIn(bytes, name);
   if (!wanted) return rowsIn(bytes, names[0] ?? refuseAsDamaged());
-  throw new InputError(
-    "invalid_file",
-    `has no sheet named "${wanted}", only ${names.map((name) => `"${name}"`).join(", ")}.`,
-  );
+  throw fileFault("file.no_sheet", { name: wanted, paths: names.map((name) => `"${name}"`).join(", ") });
 }
