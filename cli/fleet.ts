@@ -13,6 +13,7 @@ import { InputError } from "../shared/domain/input-error.ts";
 import type { Store } from "../shared/domain/ports/store.ts";
 import { DELIVERY, type Role, STAGES, TOPOLOGY, VALIDATOR } from "../shared/domain/topology.ts";
 import type { Config } from "../shared/policy/config.ts";
+import { currentConfigs } from "../shared/policy/edits.ts";
 import { createQueuedRunner } from "../shared/runtime/queued.ts";
 import { notingErrors, notingFailures } from "../shared/runtime/telemetry/failure-notes.ts";
 import { watchStore } from "../shared/runtime/telemetry/gauges.ts";
@@ -31,6 +32,7 @@ import { handleCallersJob } from "../workers/gateway/callers-jobs.ts";
 import { createIntake } from "../workers/gateway/intake.ts";
 import { pingRoute } from "../workers/gateway/ping.ts";
 import { createServer } from "../workers/gateway/server.ts";
+import { readUpload } from "../workers/read-upload.ts";
 import { wirePipeline } from "../workers/stages.ts";
 import { sweep } from "../workers/sweeper/sweeper.ts";
 import { openHistory } from "./open-history.ts";
@@ -100,16 +102,20 @@ export async function startFleet(
 
   try {
     if ((await readRedisState(connections).catch(() => undefined))?.isCluster) logger.warn(IN_A_CLUSTER);
-    const pipeline = notingErrors(wirePipeline(config, store.modelCounters, metrics, {}, roles), failures);
+    const pipeline = notingErrors(
+      wirePipeline(config, store.modelCounters, metrics, { uploads: store.policies }, roles),
+      failures,
+    );
     for (const { skipped } of await pipeline.knowledge()) for (const sentence of skipped) logger.warn(sentence);
-    const ports = { ...store, config, metrics, logger };
+    const currentConfig = currentConfigs(config, store.policies);
+    const ports = { ...store, config, currentConfig, metrics, logger };
     const runner = createQueuedRunner({ ...ports, roles, pipeline, queues });
     const courier = roles.includes("delivery")
       ? createCourier({ ...ports, enqueue: (id) => queues.enqueue("delivery", id, false) })
       : undefined;
     const intake = waiter && createIntake({ ...ports, pipeline, waiter, drive: runner.drive });
     if (intake) {
-      const services = createServices({ ...ports, recheck: pipeline.recheck });
+      const services = createServices({ ...ports, pipeline, readUpload, signal: stopping.signal });
       await addApi(server, intake, createAccess(config, store.users.userOf), [
         pingRoute,
         ...historyRoutes(services),
@@ -117,7 +123,7 @@ export async function startFleet(
       ]);
       await addPages(server, services);
       watchStore(metrics, store);
-      watchQuality(metrics, store, config);
+      watchQuality(metrics, store, config.profileNames, currentConfig);
     }
     // Workers on one machine would all want the gateway's port.
     const url = await listen(server, HOST, PORT ?? (intake ? 8080 : 0));

@@ -6,11 +6,12 @@ import { HistoryUnavailable, otherHistory } from "../shared/domain/ports/history
 import type { Store } from "../shared/domain/ports/store.ts";
 import { Refusal } from "../shared/domain/refusal.ts";
 import { type Config, loadConfig } from "../shared/policy/config.ts";
+import { currentConfigs } from "../shared/policy/edits.ts";
 import { createLogger } from "../shared/runtime/telemetry/logger.ts";
 import { cureFor, openHistory } from "./open-history.ts";
 import { withConnections } from "./with-connections.ts";
 
-/** Runs a command on the fleet's data. */
+/** Runs a command on the fleet's data, under its policy as leads have edited it. */
 export function withStore<T>(
   work: (store: Store, config: Config, history: History | undefined) => Promise<T>,
   embedded: "always" | "if_there" = "if_there",
@@ -20,7 +21,8 @@ export function withStore<T>(
     const queues = createQueues(connections, createLogger("silent"));
     const history = openHistory(config, embedded);
     try {
-      return await work(createStore(connections, config, queues, history), config, history);
+      const store = createStore(connections, config, queues, history);
+      return await work(store, await currentConfigs(config, store.policies)(), history);
     } catch (error) {
       if (error instanceof HistoryUnavailable) throw new InputError("invalid_config", cureFor(error, config));
       throw error instanceof Refusal ? new InputError("invalid_config", error.message) : error;

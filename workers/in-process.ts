@@ -32,7 +32,7 @@ export function gateOn(config: Config, extensions: Extensions, listeners: Partia
     async check(request) {
       // Reading a large knowledge base must not count against the first check's time.
       await pipeline.knowledge();
-      const check = inProcess(pipeline.acceptCheck(request));
+      const check = inProcess(pipeline.acceptCheck(request, config));
       const { router } = await runInline(pipeline.stagesUnder(config), check, meter);
       const { verdict, stored } = pipeline.conclude(check, router, config);
       return { verdict: underControls(verdict, NO_CONTROLS), stored };

@@ -4,6 +4,9 @@ import { memoized } from "../shared/basics/memoized.ts";
 import { once } from "../shared/basics/once.ts";
 import type { Counters } from "../shared/domain/ports/counters.ts";
 import type { Meter } from "../shared/domain/ports/meter.ts";
+import { SILENT_METER } from "../shared/domain/ports/meter.ts";
+import type { Policies } from "../shared/domain/ports/policies.ts";
+import type { RouterOutput } from "../shared/domain/stage-outputs.ts";
 import type { Run } from "../shared/domain/submission.ts";
 import type { Role } from "../shared/domain/topology.ts";
 import { ROLES, VALIDATOR } from "../shared/domain/topology.ts";
@@ -40,6 +43,8 @@ export interface Extensions {
   contracts?: readonly ContractDefinition[];
   /** Recorded model replies. */
   recordings?: RecordedReplies;
+  /** Reads the files that leads have added to knowledge bases. */
+  uploads?: Pick<Policies, "articles">;
 }
 
 /** The ports that cost something to build, and the roles that use each. The gateway checks a reviewer's edit itself. */
@@ -63,7 +68,7 @@ export function wirePipeline(
     localModel: once(() => createLocalModel(config)),
     loaders: once(() => ({
       loadEndpoints: createEndpointLoader(config),
-      knowledge: createKnowledgeBases(config),
+      knowledge: createKnowledgeBases(config, extensions.uploads),
     })),
     contracts: once(() => loadContracts(config.folder, extensions.contracts)),
   };
@@ -88,7 +93,11 @@ export function wirePipeline(
       rules: (input, run) => portsOf(config, run).compute(rules, input),
       grounding: (input, run) => grounding(input, { ...portsOf(config, run), localModel: ports.localModel() }),
       scorer: (input, run) =>
-        scorer(input, { ...portsOf(config, run), model: ports.model(), rubric: toolsUnder(config).rubric }),
+        scorer(input, {
+          ...portsOf(config, run),
+          model: config.environment.DRAFTGATE_MODEL ? ports.model() : undefined,
+          rubric: toolsUnder(config).rubric,
+        }),
       aggregator: (input, run) => aggregator(input, { ...run, config }),
       router: (input, run) => portsOf(config, run).compute(router, input),
     }),
@@ -98,19 +107,32 @@ export function wirePipeline(
   const giveUpValidation: Pipeline["giveUpValidation"] = (validation, reason) =>
     failedResult(validation, reason, ports.contracts().find(validation.request.contract)[0]);
 
+  async function checkHere(
+    input: unknown,
+    config: Config,
+    counted: Meter,
+    own: Partial<Stages> = {},
+  ): Promise<RouterOutput> {
+    const check = throughJson(acceptCheck(input, config));
+    const stages: Stages = {
+      ...stagesUnder(config),
+      grounding: (input, run) => portsOf(config, run).compute(ground, { input }),
+      ...own,
+    };
+    return conclude(check, (await runInline(stages, check, counted)).router, config);
+  }
+
   return {
     stagesUnder,
     knowledge: async () => (isUsed(USED_BY.loaders) ? ports.loaders().knowledge.report() : []),
     conclude,
-    async recheck(input) {
-      const check = throughJson(acceptCheck(input, config));
-      const stages: Stages = {
-        ...stagesUnder(config),
-        grounding: (input, run) => portsOf(config, run).compute(ground, { input }),
-      };
-      return conclude(check, (await runInline(stages, check, meter)).router, config);
-    },
-    acceptCheck: (input) => acceptCheck(input, config),
+    recheck: (input, config) => checkHere(input, config, meter),
+    tryOut: (input, config) =>
+      checkHere(input, config, SILENT_METER, {
+        context: (input, run) =>
+          context(input, { ...portsOf(config, run), ...ports.loaders(), meter, loadEndpoints: async () => [] }),
+      }),
+    acceptCheck,
     acceptValidation: (input) => acceptValidation(input, { config, contracts: ports.contracts() }),
     async validate(validation, countRequest) {
       const work = (run: Run): Promise<ValidationResult> =>

@@ -1,11 +1,12 @@
 import { inOrder } from "../../shared/basics/in-order.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
 import type { LogEntry } from "../../shared/domain/log-entry.ts";
-import type { AuditLog, Texts } from "../../shared/domain/ports/audit-log.ts";
+import type { AuditLog } from "../../shared/domain/ports/audit-log.ts";
 import { addToReplay, emptyReplay, type Move, type Replay } from "../../shared/evaluation/replay.ts";
 import { dollars } from "../../shared/evaluation/statistics.ts";
-import { storedCase } from "../../shared/evaluation/stored-case.ts";
+import { storedCase, withoutKnowledge } from "../../shared/evaluation/stored-case.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
+import { currentConfigs } from "../../shared/policy/edits.ts";
 import { firstOf, printable, showRowError, showTable } from "../show.ts";
 import { withAllRecords } from "../with-store.ts";
 import { openCaseGate } from "./eval/case-gate.ts";
@@ -88,10 +89,6 @@ async function* chosen(
   }
 }
 
-/** What the knowledge base gave at the time is left out, so that it is searched as it is today. */
-const withoutKnowledge = (texts: Texts | undefined): Texts | undefined =>
-  texts && { ...texts, stored: { ...texts.stored, loaded: { ...texts.stored.loaded, sources: undefined } } };
-
 /** Gives the exit status. */
 export async function replay(options: ReplayOptions): Promise<number> {
   // What endpoints gave at the time is in the stored request. Asking them again would give today's order status.
@@ -100,11 +97,11 @@ export async function replay(options: ReplayOptions): Promise<number> {
     policy: { context: { endpoints: [] } },
     env: { ...process.env, DRAFTGATE_MODEL: options.model ?? process.env.DRAFTGATE_MODEL },
   });
-  const gate = await openCaseGate(config, options.replies);
   const result = emptyReplay();
 
-  await withAllRecords(({ log }) =>
-    inOrder(
+  await withAllRecords(async ({ log, policies }) => {
+    const gate = await openCaseGate(await currentConfigs(config, policies)(), options.replies, policies);
+    await inOrder(
       chosen(log, options),
       gate.atOnce(options.concurrency),
       async (entry) => {
@@ -122,8 +119,8 @@ export async function replay(options: ReplayOptions): Promise<number> {
           showRowError(entry.check_id, checked);
         } else addToReplay(result, entry, found, checked.verdict);
       },
-    ),
-  );
+    );
+  });
   const hint =
     "There is no check to replay. Replay reads what the fleet has checked since --since, 7d by default, so check REDIS_URL too. For a file, use draftgate check --policy.";
   console.log(

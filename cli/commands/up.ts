@@ -13,7 +13,7 @@ async function greet({ url, store }: Fleet): Promise<void> {
     `  Review pages: ${url}/review`,
     ...(hasNoUser
       ? [
-          "Nobody can sign in yet. In another terminal, make the first login:",
+          "Nobody can sign in yet. Make the first login on the review pages, or with:",
           "  npx draftgate user add NAME --role lead",
         ]
       : []),

@@ -122,7 +122,10 @@ export const ProfileSettings = z.strictObject({
 });
 export type ProfileSettings = z.infer<typeof ProfileSettings>;
 
-export type Profile = ProfileSettings & { name: string };
+/** The files that leads have added to a profile's knowledge base. policy.yaml cannot name any. */
+export const ProfileUploads = z.array(z.object({ name: z.string(), hash: z.string() }));
+
+export type Profile = ProfileSettings & { name: string; uploads?: z.infer<typeof ProfileUploads> };
 
 /** The severity that the profile gives a finding of this code, which would otherwise have the `usual` one. */
 export function severityIn({ severities }: Profile, code: string, usual: Severity): Severity | "off" {

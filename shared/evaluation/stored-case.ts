@@ -35,3 +35,7 @@ export function storedCase(entry: LogEntry, texts: Texts | undefined): EvalCase 
     redacted: redactedIn(texts.verdict),
   };
 }
+
+/** What the knowledge base gave at the time is left out, so that it is searched as it is today. */
+export const withoutKnowledge = (texts: Texts | undefined): Texts | undefined =>
+  texts && { ...texts, stored: { ...texts.stored, loaded: { ...texts.stored.loaded, sources: undefined } } };

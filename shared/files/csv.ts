@@ -7,7 +7,7 @@ import { fieldsOf, HEADER_WITHIN } from "./table.ts";
 
 const LAYOUT = { relax_column_count: true, relax_quotes: true, ltrim: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
-/** The separator under which the start of the file has the widest header with the required column. */
+/** The separator under which the start of the file has the widest header with the required column, or else the widest rows. */
 function delimiterOf(start: string, columns: Columns): string {
   const width = (delimiter: string): number => {
     const rows: string[][] = parseAll(start, {
@@ -16,10 +16,9 @@ function delimiterOf(start: string, columns: Columns): string {
       to: HEADER_WITHIN,
       skip_records_with_error: true,
     });
-    return (
-      1000 * (rows.find((cells) => fieldsOf(cells, columns).includes(columns.required))?.length ?? 0) +
-      (rows[0]?.length ?? 0)
-    );
+    const header = rows.find((cells) => fieldsOf(cells, columns).includes(columns.required));
+    const widths = rows.map(({ length }) => length).sort((a, b) => a - b);
+    return 1000 * (header?.length ?? 0) + (widths[Math.floor(widths.length / 2)] ?? 0);
   };
   return [",", ";", "\t", "|"].reduce((best, delimiter) => (width(delimiter) > width(best) ? delimiter : best));
 }

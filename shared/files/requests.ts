@@ -17,13 +17,11 @@ export const columnsFor = (required: string, renamed: Columns["renamed"], { mess
 function renamedKeys(value: JsonObject, columns: Columns): JsonObject {
   const keys = Object.keys(value);
   const fields = fieldsOf(keys, columns);
-  // A key that is not renamed keeps its spelling.
-  return Object.fromEntries(
-    keys.map((key, i) => [
-      fields[i] === nameOf(key) && !columns.renamed.has(nameOf(key)) ? key : fields[i],
-      value[key],
-    ]),
+  // A key that is not renamed keeps its spelling, and one that is renamed to nothing is left out.
+  const names = keys.map((key, i) =>
+    fields[i] === nameOf(key) && !columns.renamed.has(nameOf(key)) ? key : fields[i],
   );
+  return Object.fromEntries(keys.flatMap((key, i) => (names[i] ? [[names[i], value[key]]] : [])));
 }
 
 function withDueDate(row: Row, order: DateOrder | undefined): Row {

@@ -86,9 +86,9 @@ function doubledIn(header: unknown[], fields: string[]): string | undefined {
 }
 
 function requireMapped(header: unknown[], fields: string[], { required, renamed }: Columns): void {
-  const absent = [...renamed].find(
-    ([, field]) => !fields.includes(field) && (field === required || fields.includes(required)),
-  );
+  const absent = [...renamed]
+    .filter(([, field]) => field)
+    .find(([, field]) => !fields.includes(field) && (field === required || fields.includes(required)));
   if (absent) throw fileFault("file.no_mapped_column", { name: absent[0], paths: namesOf(header) });
   if (!fields.includes(required))
     throw fileFault("file.no_column", { field: required, wanted: required, paths: namesOf(header) });

@@ -2,15 +2,13 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { hashOf } from "../basics/hash.ts";
-import { isObject, type JsonObject, valueAt } from "../basics/json.ts";
+import { type JsonObject, valueAt } from "../basics/json.ts";
 import { memoized } from "../basics/memoized.ts";
 import { once } from "../basics/once.ts";
 import { requireSoundRules } from "../domain/company-rule.ts";
 import { InputError } from "../domain/input-error.ts";
-import { ISSUE_CODES } from "../domain/issue.ts";
 import type { Policy } from "../domain/policy.ts";
 import type { Profile } from "../domain/profile.ts";
-import { ProfileSettings } from "../domain/profile.ts";
 import { inputReader } from "../domain/read-input.ts";
 import type { Stamps } from "../domain/submission.ts";
 import { STAGES } from "../domain/topology.ts";
@@ -18,6 +16,7 @@ import { type Environment, readEnvironment, type Variables } from "./environment
 import { configPath, readYaml, SHIPPED_CONFIG } from "./files.ts";
 import { pipelineHash, stampOf } from "./pipeline-hash.ts";
 import { PolicyFile } from "./policy-file.ts";
+import { overlay, profilesOf, requireKnownNames } from "./profiles.ts";
 import { loadPrompts, type Prompts } from "./prompts.ts";
 
 export interface Config extends Policy {
@@ -49,66 +48,7 @@ export interface ConfigOptions {
   policy?: JsonObject;
 }
 
-/** A profile adds to these lists, and replaces any other. */
-const GROWING_LISTS = new Set([
-  "forbidden_phrases",
-  "company_rules",
-  "forbidden_actions",
-  "rubric",
-  "contacts",
-  "values",
-  "links",
-  "billing",
-  "legal",
-  "security",
-  "technical",
-]);
-
-function overlay(base: unknown, over: unknown, key = ""): unknown {
-  if (over === null || over === undefined) return base;
-  if (Array.isArray(base) && GROWING_LISTS.has(key)) return [...base, ...[over].flat()];
-  if (!isObject(base) || !isObject(over)) return over;
-  return Object.fromEntries(
-    Object.keys({ ...base, ...over }).map((name) => [name, overlay(base[name], over[name], name)]),
-  );
-}
-
 const readPolicy = inputReader(PolicyFile, "invalid_config");
-const readProfile = inputReader(ProfileSettings, "invalid_config");
-
-function profilesOf(policy: PolicyFile, path: string, ownCodes: readonly string[]): Map<string, Profile> {
-  const base = {
-    ...Object.fromEntries(Object.entries(policy).filter(([key]) => key in ProfileSettings.shape)),
-    context: { knowledge_base: policy.context.knowledge_base },
-  };
-  const entries = Object.entries({ default: {}, ...policy.profiles }).map(([name, settings]): [string, Profile] => {
-    const place = name === "default" ? `${path}: ` : `${path}: in profiles.${name}, `;
-    requireSoundRules(valueAt(settings, ["company_rules"]), place);
-    const profile = readProfile(overlay(base, settings), place);
-    const codes = [
-      ...Object.keys(ISSUE_CODES),
-      ...ownCodes,
-      ...[...profile.rubric, ...profile.company_rules].map(({ id }) => id),
-    ];
-    const unknown = Object.keys(profile.severities).find((code) => !codes.includes(code));
-    if (unknown)
-      throw new InputError(
-        "invalid_config",
-        `${place}severities.${unknown} is not an issue code. Known: ${codes.join(", ")}.`,
-      );
-    return [name, { ...profile, name }];
-  });
-  const profiles = new Map(entries);
-  const missing = [...policy.api_keys, ...policy.delivery.destinations]
-    .flatMap((each) => each.profiles ?? [])
-    .find((name) => !profiles.has(name));
-  if (missing)
-    throw new InputError(
-      "invalid_config",
-      `${path}: an API key or a destination names the profile "${missing}", which is not under profiles.`,
-    );
-  return profiles;
-}
 
 type Deployment = Pick<Config, "folder" | "environment" | "policy" | "stamps" | "variable">;
 
@@ -175,7 +115,8 @@ export function loadConfig(
   const written = overlay(readYaml(path), over);
   requireSoundRules(valueAt(written, ["company_rules"]), `${path}: `);
   const policy = readPolicy(written, `${path}: `);
-  const profiles = profilesOf(policy, path, ownCodes);
+  const profiles = profilesOf(policy, path);
+  requireKnownNames(policy, profiles, path, ownCodes);
   const prompts = loadPrompts(folder);
   const subscriptions = policy.delivery.destinations.map(({ name, kind, events, decisions, teams, profiles }) => ({
     name,
@@ -201,5 +142,11 @@ export function loadConfig(
     },
   };
   const version = hashOf([policy, prompts]).slice(0, 12);
-  return configOf(deployment, { version, prompts, subscriptions, profiles: [...profiles.values()] });
+  return configOf(deployment, { version, prompts, subscriptions, profiles });
 }
+
+/** The same config, under which no model is asked. */
+export const withoutModel = memoized((config: Config): Config => {
+  const environment = { ...config.environment, DRAFTGATE_MODEL: undefined, DRAFTGATE_FALLBACK_MODEL: undefined };
+  return configOf({ ...config, environment }, { ...partsOf(config), version: `${config.version}-builtin` });
+});

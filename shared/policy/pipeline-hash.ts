@@ -40,11 +40,11 @@ export const stampOf = (stage: StageName, deployment: Deployment): Stamp => ({
 
 /**
  * A hash of all that decides which of a profile's drafts may be auto-sent: its settings, the prompts, the judging code
- * and the models. A certificate is bound to it. Leaving shadow mode, or a new destination or rate limit, does not change
+ * and the models. A certificate is bound to it. Leaving shadow mode, or a new article, destination or rate limit, does not change
  * it. `stamps` has one for each stage.
  */
 export function pipelineHash(
-  { shadow: _shadow, review: _review, ticket_space: _space, auto_send, ...profile }: Profile,
+  { shadow: _shadow, review: _review, ticket_space: _space, uploads: _uploads, auto_send, ...profile }: Profile,
   prompts: Prompts,
   stamps: Stamps,
 ): string {

@@ -90,6 +90,7 @@ export const PolicyFile = ProfileSettings.extend({
     })
     .prefault({}),
   delivery: DeliverySettings.prefault({}),
+  forms: z.enum(["editable", "read_only"]).default("editable"),
   history: z.strictObject({ keep_in_redis_minutes: z.number().min(0).default(60) }).prefault({}),
   retention_days: z
     .strictObject({ texts: Days.default(14), labelled: Days.default(90), audit: Days.default(90) })

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { ProfileSettings } from "../domain/profile.ts";
+import { ProfileSettings, ProfileUploads } from "../domain/profile.ts";
 import type { Config, PolicyParts } from "./config.ts";
 import { partsOf } from "./config.ts";
 
@@ -9,7 +9,9 @@ import { partsOf } from "./config.ts";
 export const policyToStore = (config: Config): string => JSON.stringify(partsOf(config));
 
 /** Another release may have stored it, so a setting that it lacks gets its default. */
-const StoredProfiles = z.array(z.object({ ...ProfileSettings.shape, name: z.string() }));
+const StoredProfiles = z.array(
+  z.object({ ...ProfileSettings.shape, name: z.string(), uploads: ProfileUploads.optional() }),
+);
 
 /** The config under a pinned policy. Undefined when there is none, or this release cannot read it. */
 export type PinnedConfig = (version: string | undefined) => Promise<Config | undefined>;

@@ -8,6 +8,8 @@ import type { Stages } from "./stage.ts";
 export interface KnowledgeReport {
   root: string;
   articles: number;
+  /** The files that gave them. */
+  files: string[];
   /** One sentence for each file that gave no text. */
   skipped: string[];
 }
@@ -19,11 +21,13 @@ export interface Pipeline {
   /** Waits until the knowledge bases of this process are read, and says what each gave. */
   knowledge(): Promise<KnowledgeReport[]>;
   /** Throws an InputError for a bad request. */
-  acceptCheck(input: unknown): Check;
+  acceptCheck(input: unknown, config: Config): Check;
   /** The router's output, or a `review` when the router failed. */
   conclude(check: Check, routed: Outcome<RouterOutput> | undefined, config: Config): RouterOutput;
   /** Checks a request in this process for critical issues, with no local model. */
-  recheck(input: unknown): Promise<RouterOutput>;
+  recheck(input: unknown, config: Config): Promise<RouterOutput>;
+  /** The same for a trial, which asks no context endpoint and counts in no metric but the model's cost. */
+  tryOut(input: unknown, config: Config): Promise<RouterOutput>;
   /** Throws an InputError for a bad request. */
   acceptValidation(input: unknown): Validation;
   validate(validation: Validation, countRequest: Run["countRequest"]): Promise<ValidationResult>;

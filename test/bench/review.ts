@@ -69,7 +69,10 @@ async function fillQueue(ids) {
   async function copy(i) {
     const { result, stored, item } = models[i % models.length];
     const [id, ticket_id, now] = [`chk_${randomUUID().replaceAll("-", "")}`, `copy_${i}`, Date.now()];
-    await records.claim({ id, input_hash: id, received_at: now, deadline_at: now + 60_000 }, { key: id, ticket_id });
+    await records.claim(
+      { id, input_hash: id, policy_version: "bench", received_at: now, deadline_at: now + 60_000 },
+      { key: id, ticket_id, policy: () => "{}" },
+    );
     const followUp = { item: { ...item, id, ticket_id }, onFinish: [], onClose: [] };
     await records.finish(id, { result: { ...result, check_id: id }, stored, audit: result.audit, followUp });
   }

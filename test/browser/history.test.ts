@@ -1,4 +1,3 @@
-import { text as textOf } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { GOOD } from "../support/cases.ts";
 import { openBrowser, PHONE } from "../support/desk.ts";
@@ -15,7 +14,11 @@ test("a lead searches the history, reads a ticket's drafts in order, opens one a
   for (const request of [RUDE, GOOD]) await fleet.check({ ...request, ticket_id: HOSTILE, author: HOSTILE });
   await fleet.check({ ticket_id: "ru", customer_message: "Где посылка?", draft_reply: "Уточняю." });
   await fleet.settled();
-  const { page, go, text, follow, fits } = await atDesk(fleet, { role: "lead", path: "/review/history", ...PHONE });
+  const { page, go, text, follow, fits, saved } = await atDesk(fleet, {
+    role: "lead",
+    path: "/review/history",
+    ...PHONE,
+  });
   await fits();
   await page.fill("[name=q]", "ПОСЫЛКИ");
   await go("Enter");
@@ -25,8 +28,7 @@ test("a lead searches the history, reads a ticket's drafts in order, opens one a
   await follow("All checks of this ticket");
   expect(await page.locator(".reply").allTextContents()).toEqual([RUDE.draft_reply, GOOD.draft_reply]);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save as CSV").click()]);
-  expect((await textOf(await download.createReadStream())).trim().split("\r\n")).toHaveLength(3);
+  expect((await saved("Save as CSV")).trim().split("\r\n")).toHaveLength(3);
   await follow(/own fault/);
   expect(await text(".issue")).toContain("Blames the customer");
 });

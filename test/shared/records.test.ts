@@ -13,7 +13,7 @@ async function claimed() {
   const connections = await connect(env.REDIS_URL, config.environment, createLogger("silent"));
   onTestFinished(connections.close);
   const records = createRecords(connections, config);
-  return { env, records, id: await records.claim(acceptCheck(GOOD, config), { key: undefined }) };
+  return { env, records, id: await records.claim(acceptCheck(GOOD, config), { key: undefined, policy: () => "{}" }) };
 }
 
 const finishWith = (result) => ({

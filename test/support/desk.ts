@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "./browser.ts";
+import { folderWith } from "./fleet.ts";
 import { PASSWORD, signedIn } from "./review.ts";
 
 export const PHONE = { viewport: { width: 360, height: 740 } };
@@ -21,6 +24,18 @@ function handsOn(page, role) {
     /** Presses a button by key. A click right after a page has opened could be taken for half of a double click. */
     press: (name) => loading(() => page.getByRole("button", { name }).first().press("Enter")),
     follow: (name) => loading(() => page.getByRole("link", { name }).first().click()),
+    /** Chooses files, each a path or a name with its content, and sends them. */
+    async upload(...files) {
+      const chosen = files.map((file) =>
+        typeof file === "string" ? file : join(folderWith({ [file[0]]: file[1] }), file[0]),
+      );
+      await page.setInputFiles("[type=file]", chosen);
+      await loading(() => page.locator("form:has([type=file]) button").press("Enter"));
+    },
+    async saved(name) {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
+      return readFileSync(await download.path(), "utf8");
+    },
     fits: async () =>
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width),
     async signIn() {
@@ -38,8 +53,8 @@ function handsOn(page, role) {
 export async function openBrowser() {
   const browser = await launchChromium();
   afterAll(() => browser.close());
-  return async (fleet, { role = "reviewer", path = "/review", ...options } = {}) => {
-    const api = await signedIn(fleet, role, role);
+  return async (fleet, { role = "reviewer", path = "/review", hasLogin = true, ...options } = {}) => {
+    const api = hasLogin && (await signedIn(fleet, role, role));
     const context = await browser.newContext({ locale: "en-GB", ...options });
     const page = await context.newPage();
     page.setDefaultTimeout(15_000);
@@ -54,7 +69,7 @@ export async function openBrowser() {
     });
     const hands = handsOn(page, role);
     await page.goto(fleet.url + path);
-    await hands.signIn();
+    if (hasLogin) await hands.signIn();
     return { ...hands, api };
   };
 }

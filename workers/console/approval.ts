@@ -2,12 +2,11 @@ import type { Fault } from "../../shared/domain/fault.ts";
 import type { Issue } from "../../shared/domain/issue.ts";
 import { Refusal } from "../../shared/domain/refusal.ts";
 import type { ReviewAction, User } from "../../shared/domain/review.ts";
-import type { Stored } from "../../shared/domain/stage-outputs.ts";
+import type { RouterOutput, Stored } from "../../shared/domain/stage-outputs.ts";
 import type { ValidationResult } from "../../shared/domain/validation.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
 import { holdsFiller } from "../../shared/reading/sensitive/scrub.ts";
 import { storedRequest } from "../../shared/reading/ticket/stored-request.ts";
-import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 
 /** A text that someone wants to send, as it may be stored, with what the gate finds in it. */
 export interface Candidate {
@@ -63,12 +62,15 @@ export function requireActionable(result: ValidationResult, action: ReviewAction
     });
 }
 
+/** Checks a request under the policy as it is now. */
+export type Recheck = (input: unknown) => Promise<RouterOutput>;
+
 /** The stored verdict speaks for the draft itself, unless the rules never ran on it. Any other text is checked now. */
 export async function candidateOf(
   text: string,
   verdict: Verdict,
   stored: Stored,
-  recheck: Pipeline["recheck"],
+  recheck: Recheck,
 ): Promise<Candidate> {
   const wasRuled = (judged: Verdict): boolean =>
     ["rules", "aggregator", "router"].every((stage) => !(stage in judged.audit.failed_stages));

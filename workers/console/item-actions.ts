@@ -15,9 +15,9 @@ import { isRecordId } from "../../shared/domain/submission.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
-import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
+import type { Recheck } from "./approval.ts";
 import { candidateOf, requireActionable, requireApprovable } from "./approval.ts";
 import { editOf } from "./feedback.ts";
 import { hasHole } from "./holes.ts";
@@ -28,7 +28,7 @@ export interface ItemActionPorts {
   items: Items;
   log: AuditLog;
   quality: Quality;
-  recheck: Pipeline["recheck"];
+  recheck: Recheck;
   metrics: Pick<Metrics, "reviewed">;
   logger: Logger;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type ApiRoute, apiRoute } from "../../shared/domain/api-route.ts";
 import { Name } from "../../shared/domain/check-request.ts";
+import { ChangeNote } from "../../shared/domain/policy-edits.ts";
 import { Delivery } from "../../shared/domain/ports/outbox.ts";
 import { unknownFieldWarning } from "../../shared/domain/read-input.ts";
 import { Feedback, ItemQuery, QueueCounts, ReviewAction, ReviewItem, Stop, User } from "../../shared/domain/review.ts";
@@ -106,7 +107,7 @@ const itemRoutes = ({ items, actions, historyOf }: Services): ApiRoute[] => [
   }),
 ];
 
-const controlRoutes = ({ controls, setAutoSend, outbox, eraseTicket }: Services): ApiRoute[] => [
+const controlRoutes = ({ controls, setAutoSend, outbox, policies, eraseTicket }: Services): ApiRoute[] => [
   apiRoute({
     method: "GET",
     path: "/v1/auto-send",
@@ -125,6 +126,16 @@ const controlRoutes = ({ controls, setAutoSend, outbox, eraseTicket }: Services)
     input: AutoSendChange,
     answer: AutoSend,
     handle: async ({ input, user }) => autoSendOf(await setAutoSend(input.enabled, user, input.reason)),
+  }),
+  apiRoute({
+    method: "GET",
+    path: "/v1/changes",
+    name: "listChanges",
+    summary: "List what leads have changed, newest first",
+    access: "operator",
+    input: z.strictObject({ limit: z.int().min(1).max(10_000).default(100) }),
+    answer: z.object({ changes: z.array(ChangeNote) }),
+    handle: async ({ input }) => ({ changes: await policies.changes(input.limit) }),
   }),
   apiRoute({
     method: "GET",
@@ -198,7 +209,7 @@ const qualityRoutes = (services: Services): ApiRoute[] => [
     access: "operator",
     input: QualityQuery,
     answer: QualityReport,
-    handle: ({ input }) => qualityReport(input, services, services.config),
+    handle: async ({ input }) => qualityReport(input, services, await services.currentConfig()),
   }),
 ];
 

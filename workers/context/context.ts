@@ -87,7 +87,7 @@ export const context: Stage<"context", ContextPorts> = async (
     meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
   let loaded = loadedFrom(results);
   const profile = config.profile(request.profile);
-  if (profile.context.knowledge_base) {
+  if (profile.context.knowledge_base || profile.uploads) {
     const query = await compute(knowledgeQueryOf, { request, loaded });
     const sources = await knowledge.search(profile, { ...query, given: request.retrieved_sources ?? [] });
     loaded = { ...loaded, sources };

@@ -8,6 +8,8 @@ import type { PendingValidation, ValidationResult } from "../../shared/domain/va
 import type { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
 import { faultOfCallback } from "../../shared/policy/callback-url.ts";
 import type { Config } from "../../shared/policy/config.ts";
+import type { CurrentConfig } from "../../shared/policy/edits.ts";
+import { policyToStore } from "../../shared/policy/stored-policy.ts";
 import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 import type { Pipeline } from "../../shared/runtime/pipeline.ts";
 import type { QueuedRunner } from "../../shared/runtime/queued.ts";
@@ -36,10 +38,11 @@ export interface IntakePorts {
   records: Pick<Records, "claim">;
   waiter: Waiter;
   config: Config;
+  currentConfig: CurrentConfig;
   drive: QueuedRunner["drive"];
 }
 
-export function createIntake({ pipeline, records, waiter, drive, config }: IntakePorts): Intake {
+export function createIntake({ pipeline, records, waiter, drive, config, currentConfig }: IntakePorts): Intake {
   async function claim(submission: Submission<unknown>, terms: Claim): Promise<Receipt> {
     const fault = submission.callback && faultOfCallback(submission.callback.url, config);
     if (fault) throw new InputError("callback_not_allowed", fault);
@@ -56,16 +59,19 @@ export function createIntake({ pipeline, records, waiter, drive, config }: Intak
         const { profile, ticket_id } = validation.request;
         if (profile) caller?.allow(profile);
         return claim(validation, {
+          policy: () => policyToStore(config),
           key: keyOf(validation.request),
           ticket_id,
           space: config.profile(profile).ticket_space,
         });
       }
-      const check = pipeline.acceptCheck(input);
+      const current = await currentConfig();
+      const check = pipeline.acceptCheck(input, current);
       const { profile = "default", ticket_id, priority } = check.request;
       caller?.allow(profile);
-      const { shadow, ticket_space } = config.profile(profile);
+      const { shadow, ticket_space } = current.profile(profile);
       return claim(check, {
+        policy: () => policyToStore(current),
         key: keyOf(check.request),
         ticket_id,
         space: ticket_space,

@@ -1,10 +1,10 @@
-import { DAY_MS } from "../../../shared/basics/time.ts";
 import type { Study, Terms } from "../../../shared/domain/certificate.ts";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import type { Store } from "../../../shared/domain/ports/store.ts";
 import { type Conclusion, statementOf, usualSampleSize } from "../../../shared/evaluation/certification.ts";
 import { draftsNeeded, percent } from "../../../shared/evaluation/statistics.ts";
-import { concludeStudy, drawStudy } from "../../../shared/evaluation/study.ts";
+import type { TooFew } from "../../../shared/evaluation/study.ts";
+import { concludeStudy, drawStudy, earliestToDraw, storeCertificate } from "../../../shared/evaluation/study.ts";
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
 import { pagesUrl } from "../../../shared/runtime/pages-url.ts";
 import type { RunOptions } from "../../rows/run-rows.ts";
@@ -25,6 +25,9 @@ export interface CertifyOptions extends RunOptions {
   json?: boolean;
 }
 
+/** A command has no login, so the log of changes names the command. */
+const BY_COMMAND = "draftgate certify";
+
 const refuse = (message: string): never => {
   throw new InputError("invalid_config", message);
 };
@@ -38,6 +41,16 @@ function termsOf({ profile, maxFalseAllow, confidence = 0.95, days = 30 }: Certi
   return { profile, pipeline_hash: config.pipelineHash(config.profile(profile)), max_false_allow, confidence, days };
 }
 
+function whyTooFew({ found, size, checks, others }: TooFew): string {
+  const cure =
+    checks === 0 && others > 0
+      ? `${others} were checked under another policy, prompt, version or model. Run this with the fleet's DRAFTGATE_CONFIG and DRAFTGATE_MODEL, or wait for new traffic.`
+      : checks > 0 && found === 0
+        ? "Look at auto_send.tiers and auto_send.scored_by: the built-in scorer counts only when it is listed. A draft that an audit or an earlier sample drew does not count."
+        : "Let more traffic through, in shadow mode if you like, or ask for a looser bound or a smaller --sample.";
+  return `The sample takes ${size} drafts that the profile would auto-send, and only ${found} of ${checks} recent checks can be drawn. ${cure}`;
+}
+
 async function beginStudy(
   { log, samples, heartbeats }: Store,
   config: Config,
@@ -47,10 +60,8 @@ async function beginStudy(
   const { sample: size = usualSampleSize(terms), since = 0, dryRun } = options;
   const fewest = draftsNeeded(0, terms.max_false_allow, terms.confidence);
   if (size < fewest) refuse(`--sample must be at least ${fewest} for this bound.`);
-  // The last hour of retention is left out, so that no text expires while the sample is drawn.
-  const kept = Date.now() - (config.policy.retention_days.texts - 1 / 24) * DAY_MS;
-  const study = await drawStudy(log, terms, size, Math.max(since, kept));
-  if (typeof study === "string") return needs(study);
+  const study = await drawStudy(log, terms, size, Math.max(since, earliestToDraw(config)));
+  if ("found" in study) return needs(whyTooFew(study));
   const count = study.sample.length + study.decoys.length;
   if (dryRun) return needs(`There is traffic enough. Without --dry-run, ${count} drafts would go to blind labelling.`);
   if (!(await samples.openStudy(study)))
@@ -94,7 +105,7 @@ async function fromTraffic(store: Store, config: Config, options: CertifyOptions
   if (typeof ended === "number")
     return needs(`${ended} of the sample's ${study.sample.length} drafts still wait for a label at /review/labels.`);
   if (options.dryRun) return ended;
-  if (ended.certificate) await store.controls.setCertificate(study.profile, ended.certificate);
+  if (ended.certificate) await storeCertificate(ended.certificate, BY_COMMAND, store);
   await store.samples.closeStudy(study);
   return ended;
 }
@@ -102,11 +113,9 @@ async function fromTraffic(store: Store, config: Config, options: CertifyOptions
 async function fromFile(file: string, config: Config, options: CertifyOptions): Promise<Conclusion> {
   const terms = termsOf(options, config);
   if (options.dryRun) return concludeFile(file, terms, config, options);
-  return withAllRecords(async ({ controls }) => {
-    // Redis must answer before any model is paid.
-    await controls.read();
-    const conclusion = await concludeFile(file, terms, config, options);
-    if (conclusion.certificate) await controls.setCertificate(terms.profile, conclusion.certificate);
+  return withAllRecords(async (store, current) => {
+    const conclusion = await concludeFile(file, termsOf(options, current), current, options, store.policies);
+    if (conclusion.certificate) await storeCertificate(conclusion.certificate, BY_COMMAND, store);
     return conclusion;
   });
 }
@@ -123,7 +132,7 @@ export async function certify(file: string | undefined, options: CertifyOptions)
   }
   const conclusion = await (file
     ? fromFile(file, config, options)
-    : withAllRecords((store) => fromTraffic(store, config, options)));
+    : withAllRecords((store, current) => fromTraffic(store, current, options)));
   const { certificate } = conclusion;
   if (options.json)
     console.log(JSON.stringify(certificate ? { certificate, statement: statementOf(certificate) } : conclusion));

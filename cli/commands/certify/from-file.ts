@@ -4,6 +4,7 @@ import { InputError } from "../../../shared/domain/input-error.ts";
 import { type Conclusion, conclude, type Labelled, thresholdsFor } from "../../../shared/evaluation/certification.ts";
 import { evalCaseOf } from "../../../shared/evaluation/eval-case.ts";
 import type { Config } from "../../../shared/policy/config.ts";
+import type { Extensions } from "../../../workers/stages.ts";
 import { type RunOptions, runRows } from "../../rows/run-rows.ts";
 import { openCaseGate } from "../eval/case-gate.ts";
 
@@ -16,8 +17,9 @@ export async function concludeFile(
   terms: Terms,
   config: Config,
   options: RunOptions & { replies?: string },
+  uploads?: Extensions["uploads"],
 ): Promise<Conclusion> {
-  const gate = await openCaseGate(config, options.replies);
+  const gate = await openCaseGate(config, options.replies, uploads);
   const drafts = new Map<string, Labelled | undefined>();
   let heldBecause: string | undefined;
 

@@ -5,6 +5,7 @@ import type { Config } from "../../../shared/policy/config.ts";
 import { type Checked, gateOn } from "../../../workers/in-process.ts";
 import { CATALOG } from "../../../workers/rules/catalog.ts";
 import type { Rule } from "../../../workers/rules/rule.ts";
+import type { Extensions } from "../../../workers/stages.ts";
 import { showFault, showSkipped } from "../../show.ts";
 
 export interface CaseGate {
@@ -26,13 +27,17 @@ const REDACTED_LEAKS: Rule[] = CATALOG.filter(({ code }) => code === "secret_lea
 );
 
 /** The real gate in this process, for eval cases. `replies` is a file of recorded model replies. */
-export async function openCaseGate(config: Config, replies: string | undefined): Promise<CaseGate> {
+export async function openCaseGate(
+  config: Config,
+  replies: string | undefined,
+  uploads?: Extensions["uploads"],
+): Promise<CaseGate> {
   const recordings = replies ? await openRecordedReplies(replies) : undefined;
   if (recordings?.isOutdated)
     console.error(
       `${replies} was recorded for earlier prompts, so its replies need recording again. This run does so.`,
     );
-  const gate = gateOn(config, { rules: REDACTED_LEAKS, recordings }, { fault: showFault });
+  const gate = gateOn(config, { rules: REDACTED_LEAKS, recordings, uploads }, { fault: showFault });
   await showSkipped(gate);
   return {
     recordings,

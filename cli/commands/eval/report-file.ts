@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import type { EvalRun, MissKind } from "../../../shared/evaluation/run.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
-import { type Miss, REPORT_END, reportMiss, reportStart } from "../../../workers/console/views/report.tsx";
+import { type Miss, reportMiss, reportStart } from "../../../workers/console/views/report.tsx";
+import { REPORT_END } from "../../../workers/console/views/standalone.tsx";
 
 export interface ReportFile {
   add(miss: Miss): void;

@@ -8,7 +8,6 @@ import { isValidationId } from "../../domain/submission.ts";
 import { caselessKey, ticketKey } from "../../domain/ticket-key.ts";
 import { STAGES } from "../../domain/topology.ts";
 import type { Config } from "../../policy/config.ts";
-import { policyToStore } from "../../policy/stored-policy.ts";
 import type { Connections } from "./connections.ts";
 import { controlsOf } from "./controls.ts";
 import { checkRecordOf, checkResultOf, named } from "./fields.ts";
@@ -56,12 +55,12 @@ export function createRecords(connections: Connections, config: Config): Records
   }
 
   return {
-    async claim(submission, { key, ticket_id, space, profile = "default", supersedes, covers, isBulk }) {
-      const { id, input_hash, received_at, deadline_at } = submission;
+    async claim(submission, { policy, key, ticket_id, space, profile = "default", supersedes, covers, isBulk }) {
+      const { id, input_hash, policy_version, received_at, deadline_at } = submission;
       const kind = id.split("_")[0];
       const sameness =
         key === undefined
-          ? [kind, input_hash, config.version, DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL]
+          ? [kind, input_hash, policy_version, DRAFTGATE_MODEL, DRAFTGATE_FALLBACK_MODEL, DRAFTGATE_LOCAL_MODEL]
           : [kind, key, ...(space === undefined ? [] : [space])];
       const terms = {
         id,
@@ -78,13 +77,13 @@ export function createRecords(connections: Connections, config: Config): Records
         caseless: ticket_id ? caselessKey({ id: ticket_id, space }) : undefined,
         profile,
         covers: covers?.join(),
-        policy: config.version,
+        policy: policy_version,
         policy_ms: DAY_MS + config.environment.DRAFTGATE_DEADLINE_MS,
         first_look: Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS)),
       };
       const texts = asJson({ submission: submissionToStore(submission) });
       const first = await claim(terms, texts);
-      const held = first === "no_policy" ? await claim(terms, { ...texts, policy: policyToStore(config) }) : first;
+      const held = first === "no_policy" ? await claim(terms, { ...texts, policy: policy() }) : first;
       if (typeof held === "string") throw new BacklogFull();
       const [heldId, heldHash] = held;
       if (heldHash !== input_hash)

@@ -11,10 +11,12 @@ import { createHeartbeats } from "./heartbeats.ts";
 import { createItems } from "./items.ts";
 import { createOutbox } from "./outbox.ts";
 import { ownHistory } from "./own-history.ts";
+import { createPolicies } from "./policies.ts";
 import { createQuality } from "./quality.ts";
 import { createRecords } from "./records.ts";
 import { createSamples } from "./samples.ts";
 import { createTickets } from "./tickets.ts";
+import { createTrials } from "./trials.ts";
 import { createUsers } from "./users.ts";
 import { withHistory } from "./with-history.ts";
 
@@ -39,6 +41,8 @@ export function createStore(connections: Connections, config: Config, jobs: Call
     quality: createQuality(connections, config, inRedis.log),
     outbox: createOutbox(connections, config),
     tickets: createTickets(connections, config, items, jobs, own),
+    policies: createPolicies(connections, config),
+    trials: createTrials(connections, config),
     users: createUsers(connections, config),
     controls: createControlStore(connections, config),
     heartbeats: createHeartbeats(connections, config),

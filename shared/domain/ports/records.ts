@@ -9,6 +9,8 @@ import type { StageName } from "../topology.ts";
 import type { Counts } from "./quality.ts";
 
 export interface Claim {
+  /** The submission's policy as it is stored. It is asked for only when Redis lacks it. */
+  policy(): string;
   /** The caller's idempotency key. Without one, an identical request under the same policy is the same work. */
   key: string | undefined;
   ticket_id?: string;

@@ -10,6 +10,8 @@ export interface Users {
   get(name: string): Promise<Account | undefined>;
   list(): Promise<User[]>;
   put(account: Account): Promise<void>;
+  /** Adds the account only while there is no other. */
+  putFirst(account: Account): Promise<boolean>;
   remove(name: string): Promise<boolean>;
   openSession(token: string, account: Account, ttl_ms: number): Promise<void>;
   /** A session ends when its user is removed or gets a new password. */

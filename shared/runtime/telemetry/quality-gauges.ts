@@ -2,23 +2,21 @@ import type { Sample } from "../../domain/ports/meter.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { type QualityReport, qualityReport } from "../../evaluation/quality-report.ts";
 import { WEEKLY_SOURCES, type WeeklyFigure } from "../../evaluation/weeks.ts";
-import type { Config } from "../../policy/config.ts";
+import type { CurrentConfig } from "../../policy/edits.ts";
 import type { Metrics } from "./metrics.ts";
 
 /** This week's figures of the quality page, and the certificates, by profile. Gateways report them. */
-export function watchQuality({ watch }: Metrics, store: Store, config: Config): void {
+export function watchQuality({ watch }: Metrics, store: Store, profiles: string[], currentConfig: CurrentConfig): void {
   // One scrape collects its gauges together, so they share one read.
   let reading: Promise<QualityReport[]> | undefined;
   const byProfile = (samplesOf: (report: QualityReport) => Sample[]) => async (): Promise<Sample[]> => {
     reading ??= Promise.all(
-      config.profileNames.map((profile) => qualityReport({ profile, weeks: 1 }, store, config)),
+      profiles.map(async (profile) => qualityReport({ profile, weeks: 1 }, store, await currentConfig())),
     ).finally(() => {
       reading = undefined;
     });
     return (await reading).flatMap((report, i) =>
-      samplesOf(report).map(
-        ([labels, value]): Sample => [{ profile: config.profileNames[i] as string, ...labels }, value],
-      ),
+      samplesOf(report).map(([labels, value]): Sample => [{ profile: profiles[i] as string, ...labels }, value]),
     );
   };
   const figures = (part: "value" | "n"): (() => Promise<Sample[]>) =>

@@ -55,7 +55,7 @@ describe("the knowledge base", () => {
   });
 });
 
-const fixture = (name) => readFileSync(new URL(`../../fixtures/help-centre/${name}`, import.meta.url));
+const fixture = (name) => readFileSync(new URL(`../../fixtures/shop/help-centre/${name}`, import.meta.url));
 const POLICY = "context: { knowledge_base: kb }";
 const gateOver = (files, policy = POLICY) =>
   createGate({ env: { DRAFTGATE_CONFIG: folderWith({ ...files, "policy.yaml": policy }) } });

@@ -18,7 +18,7 @@ if (address.searchParams.has("sent")) {
 
 for (const part of document.querySelectorAll("[data-keep]")) {
   const key = keyOf(part.dataset.keep);
-  const fields = [...part.querySelectorAll("textarea, input:not([type=hidden], [type=checkbox])")];
+  const fields = [...part.querySelectorAll("textarea, input:not([type=hidden], [type=checkbox]), .field select")];
   const save = (field) =>
     localStorage.setItem(
       key,
@@ -30,7 +30,7 @@ for (const part of document.querySelectorAll("[data-keep]")) {
   const { values = {} } = read(key);
   for (const field of fields) {
     // After a refusal the server gives the text back, with any secret overwritten.
-    if (field.dataset.returned !== undefined) save(field);
+    if ((field.dataset.returned ?? part.dataset.returned) !== undefined) save(field);
     else if (field.name in values && values[field.name] !== field.value) {
       field.value = values[field.name];
       field.closest("details")?.setAttribute("open", "");

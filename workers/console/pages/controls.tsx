@@ -3,15 +3,19 @@ import { autoSendStateOf } from "../auto-send-state.ts";
 import { AutoSendChange } from "../routes.ts";
 import type { Services } from "../services.ts";
 import { ControlsPage } from "../views/controls.tsx";
+import { countIn } from "./forms.ts";
 import type { Site } from "./site.ts";
-import { countIn } from "./site.ts";
 
 const readChange = inputReader(AutoSendChange, "invalid_request");
 const SHOWN = 100;
 
-export function addControlPages(site: Site, { outbox, controls, setAutoSend, eraseTicket, config }: Services): void {
+export function addControlPages(
+  site: Site,
+  { outbox, controls, setAutoSend, eraseTicket, currentConfig }: Services,
+): void {
   site.for("lead", "GET", "/controls", async ({ form }) => {
     const [dead, failing, now] = await Promise.all([outbox.dead(0, SHOWN), outbox.failing(SHOWN), controls.read()]);
+    const config = await currentConfig();
     const profiles = config.profileNames.map((name) => config.profile(name));
     return {
       page: (

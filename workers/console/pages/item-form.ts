@@ -4,7 +4,7 @@ import { Refusal } from "../../../shared/domain/refusal.ts";
 import { ReviewAction } from "../../../shared/domain/review.ts";
 import type { ItemDetails } from "../item-actions.ts";
 import { startingTexts } from "../views/starting-texts.ts";
-import type { Form } from "./site.ts";
+import type { Form } from "./forms.ts";
 
 const readAction = inputReader(ReviewAction, "invalid_request");
 

@@ -6,8 +6,9 @@ import type { Services } from "../services.ts";
 import type { Attempt } from "../views/attempt.tsx";
 import { ItemPage } from "../views/item.tsx";
 import { linkTo } from "../views/visit.ts";
+import type { Form } from "./forms.ts";
 import { actionOf, fingerprintOf, pressedIn } from "./item-form.ts";
-import type { Form, Site } from "./site.ts";
+import type { Site } from "./site.ts";
 
 export const readItemQuery = inputReader(ItemQuery, "invalid_request");
 

@@ -44,7 +44,7 @@ export function addQualityPages(site: Site, services: Services): void {
 
   site.for("lead", "GET", "/quality", async ({ form }) => {
     const query = readQuery(form);
-    const report = await qualityReport(query, services, config);
+    const report = await qualityReport(query, services, await services.currentConfig());
     const causes = await Promise.all(
       report.certificates.flatMap(({ revocation }) => revocation?.check_ids ?? []).map(log.read),
     );

@@ -5,9 +5,10 @@ import type { Services } from "../services.ts";
 import { ClosePage, MOST_CLOSED } from "../views/close.tsx";
 import { QueuePage } from "../views/queue.tsx";
 import { linkTo } from "../views/visit.ts";
+import type { Form } from "./forms.ts";
+import { countIn } from "./forms.ts";
 import { readItemQuery } from "./items.tsx";
-import type { Form, Site } from "./site.ts";
-import { countIn } from "./site.ts";
+import type { Site } from "./site.ts";
 
 /** A ticked item is a field named by its id, which holds the turn at which it was shown. */
 const tickedIn = (form: Form): Pick<ReviewItem, "id" | "turn">[] =>

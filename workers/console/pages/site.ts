@@ -4,8 +4,12 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { type ComponentChild, h, type VNode } from "preact";
 import { render } from "preact-render-to-string";
 import { hashOf } from "../../../shared/basics/hash.ts";
+import { memoized } from "../../../shared/basics/memoized.ts";
+import type { UploadedFile } from "../../../shared/domain/ports/uploads.ts";
+import { UPLOAD_LIMITS } from "../../../shared/domain/ports/uploads.ts";
 import { Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
 import type { User } from "../../../shared/domain/review.ts";
+import type { Language } from "../../../shared/messages/catalog.ts";
 import { readerLanguageFor } from "../../../shared/messages/catalog.ts";
 import { describeError } from "../../../shared/runtime/telemetry/errors.ts";
 import { ASSET_TYPES, readAsset } from "../assets.ts";
@@ -13,10 +17,8 @@ import { newToken, SESSION_MS } from "../logins.ts";
 import type { Services } from "../services.ts";
 import { Problem } from "../views/login.tsx";
 import { type Visit, VisitContext } from "../views/visit.ts";
-
-export type Form = Record<string, string | undefined>;
-
-export const countIn = (field = ""): number | undefined => (/^\d+$/.test(field) ? Number(field) : undefined);
+import type { Form, Posted } from "./forms.ts";
+import { formOf, readForms } from "./forms.ts";
 
 /** One request to a page, from someone who may see it. */
 export interface PageCall<U> {
@@ -24,6 +26,9 @@ export interface PageCall<U> {
   /** The query of a GET, or the form of a POST. Empty fields are left out. */
   form: Form;
   query: Form;
+  files: UploadedFile[];
+  headers: FastifyRequest["headers"];
+  language: Language;
   id: string;
   token: string;
   ip: string;
@@ -43,6 +48,8 @@ export interface Site {
     path: string,
     handle: (call: PageCall<User>) => Promise<PageAnswer>,
   ): void;
+  /** A lead's POST that may carry files. Nobody else's is read past the usual limit. */
+  upload(path: string, handle: (call: PageCall<User>) => Promise<PageAnswer>): void;
 }
 
 const COOKIES = {
@@ -58,9 +65,6 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-const formOf = (text: string): Form =>
-  Object.fromEntries([...new URLSearchParams(text)].filter(([, value]) => value !== ""));
-
 /** Only a page of this site can know it, since the cookie is closed to scripts. A visitor has a cookie before signing in too. */
 const csrfOf = (token: string): string => hashOf(["csrf", token]);
 
@@ -68,7 +72,13 @@ const csrfOf = (token: string): string => hashOf(["csrf", token]);
 export const ownPage = (path = ""): string => (/^\/review(?:[/?][\x21-\x7e]*)?$/.test(path) ? path : "/review");
 
 /** These tell a page what has just happened, so they are no part of its address. */
-const NEWS = /(?<=[?&])(?:done|sent|undone|closed|replayed|erased|taken|labelled)=[^&]*&?/g;
+const NEWS = /(?<=[?&])(?:done|sent|undone|closed|replayed|erased|taken|labelled|saved)=[^&]*&?/g;
+
+function requireRole(role: User["role"], user: User | undefined): User {
+  if (!user || (role === "lead" && user.role !== "lead"))
+    throw new Refusal(403, "needs_lead", "Only a lead may do this.");
+  return user;
+}
 
 /** What every page has: the session, the language, the CSRF check, the headers, and errors as pages. */
 export function createSite(
@@ -96,11 +106,22 @@ export function createSite(
       .send(`<!doctype html>${render(h(VisitContext.Provider, { value }, page))}`);
   }
 
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser("*", { parseAs: "string" }, async (_: FastifyRequest, text: string) => formOf(text));
-  server.setErrorHandler((error, _request, reply) => {
-    const refusal = refusalFor(error);
+  readForms(server);
+  server.setErrorHandler((error, request, reply) => {
+    const isTooLarge =
+      (error as { statusCode?: number }).statusCode === 413 &&
+      request.routeOptions.bodyLimit === UPLOAD_LIMITS.request_bytes;
+    const refusal = isTooLarge
+      ? new Refusal(
+          413,
+          "upload_too_large",
+          "One upload may have 50 MB, and each file 10 MB. Nothing was stored. Send fewer files at once.",
+          { back: ownPage(request.url) },
+        )
+      : refusalFor(error);
     if (refusal.status === 500) logger.error({ error: describeError(error) }, "page failed");
+    // Fastify would close the connection on a browser that is still sending, which then never shows why.
+    if (refusal.status === 413) reply.removeHeader("connection");
     return send(reply, h(Problem, { refusal }), refusal.status);
   });
   for (const [name, type] of Object.entries(ASSET_TYPES)) {
@@ -113,30 +134,51 @@ export function createSite(
     );
   }
 
+  /** Who asks, and in which language. It is known before the body is read. */
+  const visitorOf = memoized(async (request: FastifyRequest, reply: FastifyReply) => {
+    const cookies = parseCookie(request.headers.cookie ?? "");
+    const given = cookies[COOKIES.session[0]];
+    const token = given || newToken();
+    if (!given) setCookie(reply, "session", token);
+    const language = readerLanguageFor(cookies[COOKIES.language[0]] ?? request.headers["accept-language"] ?? "");
+    const visit: Visit = { language, csrf: csrfOf(token), here: "/review" };
+    visits.set(request, visit);
+    return { token, visit, user: given ? await users.userOf(given) : undefined };
+  });
+
+  const forUploads = {
+    bodyLimit: UPLOAD_LIMITS.request_bytes,
+    async onRequest(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+      const { user } = await visitorOf(request, reply);
+      if (user) return void requireRole("lead", user);
+      const back = ownPage(`${request.url}${request.url.includes("?") ? "&" : "?"}undone=form`);
+      return reply
+        .headers(HEADERS)
+        .redirect(`/review/login?${new URLSearchParams({ next: back, undone: "form" })}`, 303);
+    },
+  };
+
   const add = (
     method: "GET" | "POST",
     path: string,
     needsUser: boolean,
     handle: Parameters<Site["open"]>[2],
+    options = {},
   ): unknown =>
-    server.route<{ Params: { id?: string }; Body: Form | undefined }>({
+    server.route<{ Params: { id?: string }; Body: Posted | undefined }>({
+      ...options,
       method,
       url: `/review${path}`,
       async handler(request, reply) {
-        const { headers, url, params, body = {}, ip } = request;
-        const cookies = parseCookie(headers.cookie ?? "");
-        const given = cookies[COOKIES.session[0]];
-        const token = given || newToken();
-        if (!given) setCookie(reply, "session", token);
-        const language = readerLanguageFor(cookies[COOKIES.language[0]] ?? headers["accept-language"] ?? "");
-        const query = formOf(url.split("?").slice(1).join("?"));
+        const { headers, url, params, ip } = request;
+        const { form: body = {}, files = [] } = request.body ?? {};
+        const { token, visit, user } = await visitorOf(request, reply);
+        const query = formOf(new URLSearchParams(url.split("?").slice(1).join("?")));
         const here = method === "GET" ? url.replace(NEWS, "").replace(/[?&]$/, "") : ownPage(body.here);
-        const visit: Visit = { language, csrf: csrfOf(token), here, undone: query.undone };
-        visits.set(request, visit);
+        Object.assign(visit, { here, undone: query.undone });
         const isCrossSite = !["same-origin", "none", undefined].includes(
           headers["sec-fetch-site"] as string | undefined,
         );
-        const user = given ? await users.userOf(given) : undefined;
         // The page that a form came from then says that nothing was done, and what was typed is still there.
         const undone = body.enabled === "false" ? "stop" : "form";
         const back = method === "GET" ? url : `${here}${here.includes("?") ? "&" : "?"}undone=${undone}`;
@@ -157,6 +199,9 @@ export function createSite(
         const answer = await handle({
           user,
           query,
+          files,
+          headers,
+          language: visit.language,
           form: method === "GET" ? query : body,
           id: params.id ?? "",
           token,
@@ -186,10 +231,8 @@ export function createSite(
   return {
     open: (method, path, handle) => add(method, path, false, handle),
     for: (role, method, path, handle) =>
-      add(method, path, true, async ({ user, ...call }) => {
-        if (!user || (role === "lead" && user.role !== "lead"))
-          throw new Refusal(403, "needs_lead", "Only a lead may do this.");
-        return handle({ ...call, user });
-      }),
+      add(method, path, true, async (call) => handle({ ...call, user: requireRole(role, call.user) })),
+    upload: (path, handle) =>
+      add("POST", path, true, (call) => handle({ ...call, user: call.user as User }), forUploads),
   };
 }

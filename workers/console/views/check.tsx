@@ -9,43 +9,54 @@ import { noteIn, reasonFor } from "./reasons.ts";
 import { uncured } from "./revision.ts";
 import { Diff } from "./texts.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
-import { useVisit } from "./visit.ts";
+import { linkTo, useVisit } from "./visit.ts";
 
 interface CheckProps {
   verdict: Verdict;
-  details: ItemDetails;
-  falseAlarmLink: string;
+  details: Omit<ItemDetails, "result" | "item">;
+  /** Absent in a trial, whose issues cannot be marked. */
+  falseAlarmLink?: string;
+  /** Names the check for the page that proposes a setting. Absent where nothing is stored. */
+  source?: object;
 }
 
 function Issues({
   verdict: { issues, route, decision, warnings, missing_information },
   details,
   falseAlarmLink,
+  source,
 }: CheckProps): VNode {
-  const { say, term, reword, language } = useVisit();
+  const { say, term, reword, language, signedIn } = useVisit();
   return (
     <Card title={say("check.issues")} aside={issues.length || undefined}>
       {issues.length === 0 && <p class={decision === "send" ? "clean" : "quiet"}>{say("check.none_found")}</p>}
-      <PostForm action={falseAlarmLink}>
+      <PostForm action={falseAlarmLink ?? ""}>
         {issues.map(({ code, severity, basis, message, fix, wording }, index) => {
           const isMarked = details.false_alarms.includes(index);
           return (
             <div key={code} id={`issue-${index}`} class={`issue ${severity}${isMarked ? " dismissed" : ""}`}>
               <h3>
                 {term(code)} <Badge kind={severity} /> <small>{term(basis)}</small>
-                <button
-                  type="submit"
-                  class="link"
-                  name={isMarked ? "unmark" : "mark"}
-                  value={index}
-                  data-key={`Digit${index + 1}`}
-                >
-                  {isMarked ? say("check.false_alarm_marked") : say("check.false_alarm_ask")}
-                  {index < 9 && <kbd>{index + 1}</kbd>}
-                </button>
+                {falseAlarmLink && (
+                  <button
+                    type="submit"
+                    class="link"
+                    name={isMarked ? "unmark" : "mark"}
+                    value={index}
+                    data-key={`Digit${index + 1}`}
+                  >
+                    {isMarked ? say("check.false_alarm_marked") : say("check.false_alarm_ask")}
+                    {index < 9 && <kbd>{index + 1}</kbd>}
+                  </button>
+                )}
               </h3>
               <p>{legible(reword(wording?.message, message))}</p>
               <p class="quiet">{reword(wording?.fix, fix)}</p>
+              {source && signedIn?.user.role === "lead" && (isMarked || !falseAlarmLink) && (
+                <a class="remedy" href={linkTo("/policy/remedy", {}, { ...source, issue: String(index) })}>
+                  {isMarked ? say("check.end_this_alarm") : say("check.is_it_false")}
+                </a>
+              )}
             </div>
           );
         })}

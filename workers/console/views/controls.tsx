@@ -18,7 +18,7 @@ interface ControlsProps {
   profiles: string[];
 }
 
-function ProfileState({ profile, holds, isCertified }: AutoSendState): VNode {
+export function ProfileState({ profile, holds, isCertified }: AutoSendState): VNode {
   const { say, term, language } = useVisit();
   const tiers = profile.auto_send.tiers.map(term).join(", ");
   return (

@@ -104,8 +104,15 @@ export function Confusion({ link, ...figures }: Figures & { link?: ChecksLink })
   );
 }
 
-/** Each issue code, the most frequent first: how often it was raised, marked as a false alarm, and found when expected. */
-export function Codes({ cases, issues, recall, false_alarms, link }: Figures & { link?: ChecksLink }): VNode | null {
+/** Each issue code, the most frequent first: how often it was raised, marked as a false alarm, and found when expected. A brief table has only the first. */
+export function Codes({
+  cases,
+  issues,
+  recall,
+  false_alarms,
+  link,
+  isBrief,
+}: Figures & { link?: ChecksLink; isBrief?: boolean }): VNode | null {
   const { say, term } = useVisit();
   const codes = [...new Set([issues, false_alarms, recall].flatMap(Object.keys))];
   const share = (name: string, count = 0, of = 0): VNode | string =>
@@ -119,7 +126,12 @@ export function Codes({ cases, issues, recall, false_alarms, link }: Figures & {
     );
   return codes.length === 0 ? null : (
     <Card title={say("figures.most_frequent")}>
-      <Numbers heads={["", say("figures.raised"), say("figures.false_alarms"), say("figures.found_when_expected")]}>
+      <Numbers
+        heads={["", say("figures.raised"), say("figures.false_alarms"), say("figures.found_when_expected")].slice(
+          0,
+          isBrief ? 2 : undefined,
+        )}
+      >
         {codes.map((code) => (
           <NumbersRow
             key={code}
@@ -138,7 +150,7 @@ export function Codes({ cases, issues, recall, false_alarms, link }: Figures & {
               ) : (
                 "–"
               ),
-            ]}
+            ].slice(0, isBrief ? 1 : undefined)}
           />
         ))}
       </Numbers>

@@ -110,7 +110,12 @@ export function ItemPage({ id, details, query, next, done, attempt }: ItemProps)
         </Card>
       )}
       {isVerdict(result) ? (
-        <CheckView verdict={result} details={details} falseAlarmLink={linkTo(`/items/${id}/false-alarm`, query)} />
+        <CheckView
+          verdict={result}
+          details={details}
+          source={{ check: id }}
+          falseAlarmLink={linkTo(`/items/${id}/false-alarm`, query)}
+        />
       ) : (
         <ValidationView result={result} details={details} />
       )}

@@ -5,13 +5,17 @@ import { messageOf, READER_LANGUAGES, textOf } from "../../../shared/messages/ca
 import { type Parent, PostForm, Undone, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
-export function Document({ title, children }: Parent & { title: string }): VNode {
+/** With `isLive` the page loads itself again every two seconds. */
+type Titled = Parent & { title: string; isLive?: boolean };
+
+export function Document({ title, isLive, children }: Titled): VNode {
   const { language, signedIn } = useVisit();
   return (
     <html lang={language}>
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
+        {isLive && <meta http-equiv="refresh" content="2" />}
         <title>{`${title} · Draftgate`}</title>
         <link rel="icon" href="/review/assets/icon.svg" />
         <link rel="stylesheet" href="/review/assets/review.css" />
@@ -105,6 +109,12 @@ function Sidebar({ current, search }: Place): VNode {
             {page("team", say("team.title"))}
             {page("history", say("history.title"))}
             {page("controls", say("controls.title"))}
+            <h2>{say("layout.set_up")}</h2>
+            {page("try", say("try.title"))}
+            {page("knowledge", say("knowledge.title"))}
+            {page("policy", say("policy.title"))}
+            {page("certificate", say("certificate.page"))}
+            {page("changes", say("changes.title"))}
           </>
         )}
       </nav>
@@ -121,11 +131,11 @@ function Sidebar({ current, search }: Place): VNode {
   );
 }
 
-export function Layout({ title, children, ...place }: Parent & Place & { title: string }): VNode {
+export function Layout({ title, isLive, children, ...place }: Titled & Place): VNode {
   const { say, signedIn } = useVisit();
   const stop = signedIn?.stop;
   return (
-    <Document title={title}>
+    <Document title={title} isLive={isLive}>
       <div class="shell">
         <Sidebar {...place} />
         <main>

@@ -1,20 +1,11 @@
 import type { VNode } from "preact";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
+import { Field } from "./fields.tsx";
 import { Brand, Document, LanguageSwitch } from "./layout.tsx";
 import { PostForm, Refused, Undone } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
-export function Login({
-  next,
-  name,
-  refusal,
-  isFirst,
-}: {
-  next: string;
-  name?: string;
-  refusal?: Refusal;
-  isFirst?: boolean;
-}): VNode {
+export function Login({ next, name, refusal }: { next: string; name?: string; refusal?: Refusal }): VNode {
   const { say } = useVisit();
   return (
     <Document title={say("login.title")}>
@@ -22,12 +13,6 @@ export function Login({
         <Brand />
         <Undone />
         {refusal && <Refused refusal={refusal} />}
-        {isFirst && (
-          <p class="notice">
-            {say("login.no_logins")}
-            <code>npx draftgate user add NAME --role lead</code>
-          </p>
-        )}
         <PostForm action="/review/login" class="card stack">
           <input type="hidden" name="next" value={next} />
           <label>
@@ -47,6 +32,52 @@ export function Login({
           </label>
           <button type="submit" class="primary">
             {say("login.submit")}
+          </button>
+        </PostForm>
+        <LanguageSwitch />
+      </main>
+    </Document>
+  );
+}
+
+export function FirstLogin({
+  needsKey,
+  name,
+  refusal,
+}: {
+  needsKey: boolean;
+  name?: string;
+  refusal?: Refusal;
+}): VNode {
+  const { say } = useVisit();
+  return (
+    <Document title={say("login.first_title")}>
+      <main class="door">
+        <Brand />
+        {refusal && <Refused refusal={refusal} />}
+        <PostForm action="/review/first-login" class="card stack">
+          <p>{say("login.no_logins")}</p>
+          <Field title={say("login.name")} hint={say("login.name_hint")}>
+            <input
+              name="name"
+              value={name}
+              autocomplete="username"
+              autocapitalize="none"
+              required
+              maxlength={100}
+              data-focus
+            />
+          </Field>
+          <Field title={say("login.password")} hint={say("login.password_hint")}>
+            <input name="password" type="password" autocomplete="new-password" required minlength={10} />
+          </Field>
+          {needsKey && (
+            <Field title={say("login.key")} hint={say("login.key_hint")}>
+              <input name="key" type="password" autocomplete="off" required />
+            </Field>
+          )}
+          <button type="submit" class="primary">
+            {say("login.first_title")}
           </button>
         </PostForm>
         <LanguageSwitch />

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { translationOf } from "../../../shared/messages/catalog.ts";
+import { noteIn } from "./reasons.ts";
 import { useVisit } from "./visit.ts";
 
 export interface Parent {
@@ -10,7 +11,14 @@ export interface Parent {
 export function PostForm({
   children,
   ...form
-}: Parent & { action: string; class?: string; id?: string; "data-keep"?: string }): VNode {
+}: Parent & {
+  action: string;
+  class?: string;
+  id?: string;
+  enctype?: string;
+  "data-keep"?: string;
+  "data-returned"?: boolean;
+}): VNode {
   const { csrf, here } = useVisit();
   return (
     <form method="post" {...form}>
@@ -49,9 +57,10 @@ export const legible = (text: string): string =>
 
 /** A refusal carries its own English words, so only the other catalogs have entries for these. */
 export function Refused({ refusal: { code, message }, children }: Parent & { refusal: Refusal }): VNode {
+  const { language } = useVisit();
   return (
     <div class="notice bad" role="alert">
-      {translationOf(`refusal.${code}`, useVisit().language) ?? message}
+      {translationOf(`refusal.${code}`, language) ?? noteIn(language, message)}
       {children}
     </div>
   );

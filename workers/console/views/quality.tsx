@@ -46,7 +46,11 @@ function Certificates({ report: { certificates }, revokedBy }: QualityProps): VN
   const { say, language } = useVisit();
   return (
     <Card title={say("quality.certificates")}>
-      {certificates.length === 0 && <p class="quiet">{say("quality.no_certificate")}</p>}
+      {certificates.length === 0 && (
+        <p class="quiet">
+          {say("quality.no_certificate")} <a href="/review/certificate">{say("certificate.page")}</a>
+        </p>
+      )}
       {certificates.map((certificate) => {
         const { profile, status, revocation, expires_at } = certificate;
         const causes = revokedBy.filter(({ entry }) => entry.profile === profile);

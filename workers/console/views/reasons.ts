@@ -11,7 +11,7 @@ function plainly({ key, values = {} }: Message, language: Language): string {
     name,
     String(value)
       .split(", ")
-      .map(/^(?:field|name|paths)$/.test(name) ? String : termIn(language))
+      .map(/^(?:field|name|paths|wanted)$/.test(name) ? String : termIn(language))
       .join(", "),
   ]);
   return textOf(

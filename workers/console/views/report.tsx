@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { render } from "preact-render-to-string";
 import type { Stored } from "../../../shared/domain/stage-outputs.ts";
 import type { Verdict } from "../../../shared/domain/verdict.ts";
 import type { Comparison } from "../../../shared/evaluation/baseline.ts";
@@ -7,14 +6,14 @@ import type { EvalCase } from "../../../shared/evaluation/eval-case.ts";
 import type { EvalRun, MissKind, Slice } from "../../../shared/evaluation/run.ts";
 import { dollars } from "../../../shared/evaluation/statistics.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
-import { readAsset } from "../assets.ts";
 import { Curve } from "./curve.tsx";
 import { Codes, Confusion, Figure, FigureTitle, Numbers, NumbersRow, Tiles } from "./figures.tsx";
 import { Letter } from "./letter.tsx";
 import { Badge, Card, legible } from "./parts.tsx";
 import { reasonFor } from "./reasons.ts";
+import { standaloneHtml, standaloneStart } from "./standalone.tsx";
 import { Conversation, Evidence } from "./ticket.tsx";
-import { useVisit, VisitContext } from "./visit.ts";
+import { useVisit } from "./visit.ts";
 
 /** `stored` is the case as it may be kept, with filler in place of secrets. */
 export interface Miss {
@@ -163,15 +162,7 @@ function MissView({ id, kind, evalCase, verdict, stored }: Miss): VNode {
   );
 }
 
-const html = (view: VNode, language: Language): string =>
-  render(<VisitContext.Provider value={{ language, csrf: "", here: "" }}>{view}</VisitContext.Provider>);
-
-/** A report is its start, its misses and its end, so that the misses need not be held in memory. It loads nothing and runs no script. */
 export const reportStart = (run: EvalRun, language: Language): string =>
-  `<!doctype html><html lang="${language}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Draftgate eval</title><style>${readAsset("review.css")}</style></head><body><main class="report">${html(<Summary {...run} />, language)}`;
+  standaloneStart(<Summary {...run} />, language);
 
-export const reportMiss = (miss: Miss, language: Language): string => html(<MissView {...miss} />, language);
-
-export const REPORT_END = "</main></body></html>\n";
+export const reportMiss = (miss: Miss, language: Language): string => standaloneHtml(<MissView {...miss} />, language);

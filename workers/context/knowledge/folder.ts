@@ -9,6 +9,7 @@ export type Article = Source & Pick<Document, "keywords">;
 
 export interface Folder {
   articles: Article[];
+  files: string[];
   /** One sentence for each file that gave no text. */
   skipped: string[];
 }
@@ -55,6 +56,6 @@ export function readFolder(root: string): Promise<Folder> {
         skipped.push(`${path} gave no text. ${(error as Error).message}`);
       }
     }
-    return { articles: articlesOf(read), skipped };
+    return { articles: articlesOf(read), files: read.map(([file]) => file), skipped };
   })();
 }

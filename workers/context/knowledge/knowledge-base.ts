@@ -1,10 +1,15 @@
 import { resolve } from "node:path";
+import { LRUCache } from "lru-cache";
+import { hashOf } from "../../../shared/basics/hash.ts";
+import { memoized } from "../../../shared/basics/memoized.ts";
 import { Source } from "../../../shared/domain/check-request.ts";
+import type { Policies } from "../../../shared/domain/ports/policies.ts";
 import type { Profile } from "../../../shared/domain/profile.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import type { KnowledgeReport } from "../../../shared/runtime/pipeline.ts";
 import type { Folder } from "./folder.ts";
-import { type Article, readFolder } from "./folder.ts";
+import { type Article, articlesOf, readFolder } from "./folder.ts";
+import type { Document } from "./formats.ts";
 import { type Hit, indexPassages, type Passage, type SearchPassages } from "./passage-index.ts";
 
 export interface Query {
@@ -72,7 +77,7 @@ function sourcesOf(passages: Passage[]): Source[] {
 }
 
 /** Starts to read every profile's folder. Throws an InputError for one that cannot be a knowledge base. */
-export function createKnowledgeBases(config: Config): KnowledgeBases {
+export function createKnowledgeBases(config: Config, stored?: Pick<Policies, "articles">): KnowledgeBases {
   const bases = new Map<string, Promise<Folder & { search: SearchPassages }>>();
   function baseOf({ context: { knowledge_base } }: Profile): ReturnType<typeof bases.get> {
     if (!knowledge_base) return undefined;
@@ -86,16 +91,38 @@ export function createKnowledgeBases(config: Config): KnowledgeBases {
   }
   for (const name of config.profileNames) void baseOf(config.profile(name));
 
+  /** One index for each set of uploads with its folder. One that could not be read is tried again by the next check. */
+  const withUploads = new LRUCache<string, SearchPassages, Profile>({
+    max: config.profileNames.length + 2,
+    ignoreFetchAbort: true,
+    async fetchMethod(_key, _stale, { context: profile }) {
+      const files = (profile.uploads ?? []).map(
+        async ({ name, hash }): Promise<[string, Document[]]> => [
+          name,
+          JSON.parse((await stored?.articles(hash)) as string),
+        ],
+      );
+      const [uploaded, folder] = await Promise.all([Promise.all(files), baseOf(profile)]);
+      const articles = articlesOf(uploaded);
+      // An upload takes the place of the folder's article of the same name.
+      const names = new Set(articles.map(({ source_id }) => source_id));
+      return indexPassages([...articles, ...(folder?.articles ?? []).filter(({ source_id }) => !names.has(source_id))]);
+    },
+  });
+  const keyOf = memoized(({ context, uploads }: Profile) => hashOf([context, uploads]));
+
   return {
     async search(profile, query) {
-      const base = await baseOf(profile);
-      return base && sourcesOf(passagesFor(base.search, query));
+      const search = profile.uploads
+        ? await withUploads.fetch(keyOf(profile), { context: profile })
+        : (await baseOf(profile))?.search;
+      return search && sourcesOf(passagesFor(search, query));
     },
     report: () =>
       Promise.all(
         Array.from(bases, async ([root, base]) => {
-          const { articles, skipped } = await base;
-          return { root, articles: articles.length, skipped };
+          const { articles, files, skipped } = await base;
+          return { root, articles: articles.length, files, skipped };
         }),
       ),
   };
