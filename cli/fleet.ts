@@ -10,6 +10,7 @@ import { createStore } from "../shared/adapters/redis/store.ts";
 import { createWaiter } from "../shared/adapters/redis/waiter.ts";
 import { within } from "../shared/basics/within.ts";
 import { InputError } from "../shared/domain/input-error.ts";
+import type { History } from "../shared/domain/ports/history.ts";
 import type { Store } from "../shared/domain/ports/store.ts";
 import { DELIVERY, type Role, STAGES, TOPOLOGY, VALIDATOR } from "../shared/domain/topology.ts";
 import type { Config } from "../shared/policy/config.ts";
@@ -35,7 +36,6 @@ import { createServer } from "../workers/gateway/server.ts";
 import { readUpload } from "../workers/read-upload.ts";
 import { wirePipeline } from "../workers/stages.ts";
 import { sweep } from "../workers/sweeper/sweeper.ts";
-import { openHistory } from "./open-history.ts";
 
 export interface Fleet {
   url: string;
@@ -64,7 +64,7 @@ export async function startFleet(
   config: Config,
   redisUrl: string,
   logger: Logger,
-  history = openHistory(config, "never"),
+  history?: History,
 ): Promise<Fleet> {
   const { HOST, PORT, DRAFTGATE_DEADLINE_MS, DRAFTGATE_MODEL_CONCURRENCY, DRAFTGATE_MODEL } = config.environment;
   const connections = await connect(redisUrl, config.environment, logger);

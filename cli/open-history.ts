@@ -1,8 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createHistory } from "../shared/adapters/sql/history.ts";
-import { postgres } from "../shared/adapters/sql/postgres.ts";
-import { sqlite } from "../shared/adapters/sql/sqlite.ts";
 import type { History, HistoryUnavailable } from "../shared/domain/ports/history.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { dataFolder } from "./local-redis.ts";
@@ -12,12 +9,19 @@ export const embeddedFile = (config: Config): string =>
   join(dataFolder(config), `history-${config.environment.DRAFTGATE_PREFIX}.sqlite`);
 
 /** The history at DATABASE_URL. Without that it is the embedded one, as far as `embedded` allows. */
-export function openHistory(config: Config, embedded: "always" | "if_there" | "never"): History | undefined {
+export async function openHistory(
+  config: Config,
+  embedded: "always" | "if_there" | "never",
+): Promise<History | undefined> {
   const { DATABASE_URL } = config.environment;
-  if (DATABASE_URL) return createHistory(postgres(DATABASE_URL), config);
   const file = embeddedFile(config);
-  const isWanted = embedded === "always" || (embedded === "if_there" && existsSync(file));
-  return isWanted ? createHistory(sqlite(file), config) : undefined;
+  if (!DATABASE_URL && (embedded === "never" || (embedded === "if_there" && !existsSync(file)))) return undefined;
+  // A process with no history loads no SQL library.
+  const { createHistory } = await import("../shared/adapters/sql/history.ts");
+  const engine = DATABASE_URL
+    ? (await import("../shared/adapters/sql/postgres.ts")).postgres(DATABASE_URL)
+    : (await import("../shared/adapters/sql/sqlite.ts")).sqlite(file);
+  return createHistory(engine, config);
 }
 
 const CURES: Record<string, string> = {

@@ -19,7 +19,7 @@ export function withStore<T>(
   const config = loadConfig();
   return withConnections(config, async (connections) => {
     const queues = createQueues(connections, createLogger("silent"));
-    const history = openHistory(config, embedded);
+    const history = await openHistory(config, embedded);
     try {
       const store = createStore(connections, config, queues, history);
       return await work(store, await currentConfigs(config, store.policies)(), history);

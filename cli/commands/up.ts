@@ -24,7 +24,7 @@ async function greet({ url, store }: Fleet): Promise<void> {
 export async function up(): Promise<void> {
   const config = loadConfig();
   const { REDIS_URL, DATABASE_URL } = config.environment;
-  const options = { history: openHistory(config, "always"), onStart: greet };
+  const options = { history: await openHistory(config, "always"), onStart: greet };
   if (!DATABASE_URL)
     process.stderr.write(`DATABASE_URL is not set, so the history is kept in ${embeddedFile(config)}\n`);
   if (REDIS_URL) return serve(ROLES, config, REDIS_URL, options);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { describe, expect, inject, test } from "vitest";
 import { freePort } from "../../scripts/find-redis.ts";
-import { ROLES } from "../../shared/domain/topology.ts";
+import { CHECKING_ROLES, ROLES } from "../../shared/domain/topology.ts";
 import { GOOD } from "../support/cases.ts";
 import { fleetEnv, folderWith, runCommand, runRoles } from "../support/fleet.ts";
 import { ownRedis } from "../support/own-redis.ts";
@@ -20,7 +20,7 @@ describe.skipIf(!inject("redisServerEnv"))("on a Redis of its own", () => {
     await runRoles(env);
     const { status, stdout } = await runCommand(["doctor"], { env });
     expect(stdout).toContain("Faults: 0. Warnings: 0.");
-    for (const role of ROLES) expect(stdout).toMatch(new RegExp(`^ok +${role} +1 live`, "m"));
+    for (const role of CHECKING_ROLES) expect(stdout).toMatch(new RegExp(`^ok +${role} +1 live`, "m"));
     expect(stdout).not.toContain(password);
     expect(status).toBe(0);
   });

@@ -69,7 +69,7 @@ export function clientFor(url) {
 /** Roles in this process, on real Redis and real HTTP. With `embedded` they keep a history as `up` does. */
 export async function runRoles(env, { roles = ROLES, policy, embedded = false } = {}) {
   const config = loadConfig({ env, policy });
-  const history = openHistory(config, embedded ? "always" : "never");
+  const history = await openHistory(config, embedded ? "always" : "never");
   const fleet = await startFleet(roles, config, env.REDIS_URL, createLogger("silent"), history);
   const stop = onlyOnce(fleet.stop);
   onTestFinished(stop);

@@ -48,7 +48,7 @@ function archiver({ binding, waiting, lag_ms }: ArchiveState, members: Member[])
 export async function examineHistory(connections: Connections, config: Config): Promise<Finding[]> {
   const state = await createArchive(connections, config).state();
   const members = await createHeartbeats(connections, config).members();
-  const history = openHistory(config, "if_there");
+  const history = await openHistory(config, "if_there");
   const found = await database(history, state.binding, config).finally(history?.close);
   const isWanted = members.length > 0 && (state.binding || config.environment.DATABASE_URL);
   return isWanted ? [found, archiver(state, members)] : [found];

@@ -1,3 +1,4 @@
+import { FORMAT } from "./formats.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 
 /*
@@ -33,7 +34,8 @@ local function is_superseded(id, ticket)
 end
 
 local function mark_superseded(id)
-  if redis.call('EXISTS', record(id)) == 1 and redis.call('HSETNX', record(id), 'superseded', 1) == 1 then changed(id) end
+  local format = tonumber(redis.call('HGET', record(id), 'format'))
+  if format and format <= ${FORMAT} and redis.call('HSETNX', record(id), 'superseded', 1) == 1 then changed(id) end
 end
 
 local function supersede(id)

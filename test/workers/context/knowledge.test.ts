@@ -100,7 +100,7 @@ describe("a help centre as it is", () => {
       /prices.xlsx gave no text. Save it as/,
       /broken.pdf gave no text. It is damaged/,
       /blank.html gave no text. It is empty/,
-      /old.txt is not UTF-8/,
+      /old.txt gave no text. It is not UTF-8/,
     ])
       expect(stderr).toMatch(reason);
     expect(lines).toMatchObject([{ decision: "send", audit: { sources: ["hours"] } }]);
