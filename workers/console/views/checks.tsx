@@ -5,7 +5,7 @@ import type { CountedQuery } from "../../../shared/evaluation/counted-checks.ts"
 import { isMessageKey } from "../../../shared/messages/catalog.ts";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import { Layout } from "./layout.tsx";
-import { Badge, legible, When } from "./parts.tsx";
+import { Badge, Chips, legible, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 export interface ListedCheck {
@@ -31,13 +31,7 @@ export function CheckList({ checks }: { checks: ListedCheck[] }): VNode {
                   : say("checks.texts_expired")}
               </span>
             </span>
-            <span class="codes">
-              {[...new Set(issue_codes)].map((code) => (
-                <span key={code} class="chip">
-                  {term(code)}
-                </span>
-              ))}
-            </span>
+            <Chips names={[...new Set(issue_codes)].map(term)} />
             <span class="decision">
               <Badge kind={decision} /> <span class="figure">{score}</span>
             </span>

@@ -4,7 +4,7 @@ import { ISSUE_CODES } from "../../../shared/domain/issue.ts";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { DECISIONS, Topic } from "../../../shared/domain/verdict.ts";
 import { Layout } from "./layout.tsx";
-import { Badge, legible, Refused, When } from "./parts.tsx";
+import { Badge, Chips, legible, Refused, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 export const historyLink = (filter: HistoryFilter & { cursor?: string }, path = "/history"): string =>
@@ -115,13 +115,7 @@ function Row({ item, isOfTicket }: { item: HistoryItem; isOfTicket: boolean }): 
           {question && <span class="excerpt">{legible(question)}</span>}
           <span class="excerpt reply">{reply === null ? say("checks.texts_expired") : legible(reply)}</span>
         </span>
-        <span class="codes">
-          {issue_codes.map((code) => (
-            <span key={code} class="chip">
-              {term(code)}
-            </span>
-          ))}
-        </span>
+        <Chips names={issue_codes.map(term)} />
         <span class="decision">
           <Badge kind={decision} /> <span class="figure">{score}</span>
         </span>

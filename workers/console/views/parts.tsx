@@ -35,6 +35,17 @@ export function Badge({ kind, children }: Parent & { kind: string }): VNode {
   return <span class={`badge ${kind}`}>{children ?? term(kind)}</span>;
 }
 
+/** The issues of a row in a list. */
+export const Chips = ({ names }: { names: string[] }): VNode => (
+  <span class="codes">
+    {names.map((name) => (
+      <span key={name} class="chip">
+        {name}
+      </span>
+    ))}
+  </span>
+);
+
 export const Card = ({ title, aside, children }: Parent & { title: string; aside?: ComponentChildren }): VNode => (
   <section class="card">
     <h2>

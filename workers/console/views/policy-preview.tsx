@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import type { Difference, PolicyPreview, SettingChange } from "../policy-preview.ts";
 import type { Parent } from "./parts.tsx";
-import { Badge, legible } from "./parts.tsx";
+import { Badge, Chips, legible } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
 export interface Proposal extends PolicyPreview {
@@ -23,13 +23,7 @@ function DifferenceRow({ draft: { path, verdict, request, accepts }, from, to, a
           <span class="ticket">{legible(verdict.ticket_id ?? "")}</span>
           <span class="excerpt">{legible(toPlain(String(request.draft_reply).slice(0, 1000)).text)}</span>
         </span>
-        <span class="codes">
-          {[...added.map((code) => `+ ${term(code)}`), ...removed.map((code) => `− ${term(code)}`)].map((chip) => (
-            <span key={chip} class="chip">
-              {chip}
-            </span>
-          ))}
-        </span>
+        <Chips names={[...added.map((code) => `+ ${term(code)}`), ...removed.map((code) => `− ${term(code)}`)]} />
         <span class="move">
           <Badge kind={from} />{" "}
           {from !== to && (

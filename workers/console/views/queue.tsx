@@ -7,7 +7,7 @@ import { Tier, Topic } from "../../../shared/domain/verdict.ts";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import { MOST_CLOSED } from "./close.tsx";
 import { Layout } from "./layout.tsx";
-import { Badge, Card, Done, legible, PostForm, When } from "./parts.tsx";
+import { Badge, Card, Chips, Done, legible, PostForm, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
 
 const CODES_SHOWN = 3;
@@ -59,14 +59,12 @@ function Row({ item, query }: { item: ReviewItem; query: ItemQuery }): VNode {
           </span>
           <span class="excerpt">{legible(toPlain(excerpt).text)}</span>
         </span>
-        <span class="codes">
-          {codes.slice(0, CODES_SHOWN).map((code) => (
-            <span key={code} class="chip">
-              {term(code)}
-            </span>
-          ))}
-          {codes.length > CODES_SHOWN && <span class="chip">+{codes.length - CODES_SHOWN}</span>}
-        </span>
+        <Chips
+          names={[
+            ...codes.slice(0, CODES_SHOWN).map(term),
+            ...(codes.length > CODES_SHOWN ? [`+${codes.length - CODES_SHOWN}`] : []),
+          ]}
+        />
         <span class="decision">
           <Badge kind={decision} /> <span class="figure">{score}</span>
         </span>

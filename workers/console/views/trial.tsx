@@ -8,7 +8,7 @@ import { termIn } from "../../../shared/messages/catalog.ts";
 import { CheckView } from "./check.tsx";
 import { Codes, Linked, Tiles } from "./figures.tsx";
 import { Layout } from "./layout.tsx";
-import { Badge, legible, PostForm } from "./parts.tsx";
+import { Badge, Chips, legible, PostForm } from "./parts.tsx";
 import { noteIn } from "./reasons.ts";
 import { REPORT_END, standaloneHtml, standaloneStart } from "./standalone.tsx";
 import { linkTo, useVisit } from "./visit.ts";
@@ -84,13 +84,7 @@ function Line({ line, link }: { line: TrialLine; link: string }): VNode {
           <span class="ticket">{legible(name)}</span>
           <span class={error ? undefined : "excerpt"}>{legible(error ? noteIn(language, error) : excerpt)}</span>
         </span>
-        <span class="codes">
-          {codes.map((code) => (
-            <span key={code} class="chip">
-              {term(code)}
-            </span>
-          ))}
-        </span>
+        <Chips names={codes.map(term)} />
         <span class="decision">
           {decision && <Badge kind={decision} />} <span class="figure">{score}</span>
         </span>
