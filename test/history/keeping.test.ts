@@ -23,8 +23,13 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     const fleet = await fleetOn(engine, { roles: CHECKING_ROLES });
     const { archive } = fleet.store;
     const binding = await archive.bind(await bindingFor(fleet.history));
+    while (await archive.carryOver());
     const take = async () =>
-      (await archive.take(binding, 10)).map(({ copy, entry, texts }) => ({ ...copy, entry, index: indexOf(texts) }));
+      (await archive.take(binding, 10)).map(({ copy, read }) => ({
+        ...copy,
+        entry: read().entry,
+        index: read().texts && indexOf(read().texts),
+      }));
     const write = (rows) => fleet.history.write(rows).then(() => archive.settle(binding, rows));
     return { ...fleet, take, write };
   }
@@ -52,6 +57,29 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await write(await take());
     await write(inHand);
     expect((await list()).items).toMatchObject([{ check_id }]);
+  });
+
+  test("nor can a late write of a check whose texts have expired", async () => {
+    const { check, call, take, write, list, env } = await byHand();
+    const { check_id } = await check({ ...GOOD, ticket_id: "T-1" });
+    await openRedis().del(`{${env.DRAFTGATE_PREFIX}}:record:${check_id}`);
+    const inHand = await take();
+    await call("/v1/tickets/T-1", { method: "DELETE" });
+    await write(inHand);
+    expect([inHand.length, (await list()).items]).toEqual([1, []]);
+  });
+
+  test("a damaged record stays noted, and holds up no other", async () => {
+    const { check, env } = await byHand();
+    const ids = [];
+    for (const ticket_id of "abcde") ids.push((await check({ ...GOOD, ticket_id })).check_id);
+    const keyOf = (name) => `{${env.DRAFTGATE_PREFIX}}:${name}`;
+    const audit = JSON.parse(await openRedis().hget(keyOf(`audit:${ids[3]}`), "audit"));
+    await openRedis().hset(keyOf(`record:${ids[1]}`), "result", "{");
+    await openRedis().hset(keyOf(`audit:${ids[3]}`), "audit", JSON.stringify({ ...audit, issue_codes: 7 }));
+    const fleet = await fleetOn(engine, { env });
+    await expect.poll(() => ticketsIn(fleet), { timeout: 10_000 }).toEqual(["e", "c", "a"]);
+    await expect.poll(async () => (await fleet.store.archive.state()).waiting).toBe(2);
   });
 
   test("after Redis is wiped the history still answers, less what was erased", async () => {

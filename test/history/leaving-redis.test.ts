@@ -4,6 +4,7 @@ import { CHECKING_ROLES } from "../../shared/domain/topology.ts";
 import { GOOD, TRIAGE, triage } from "../support/cases.ts";
 import { dump, folderWith, metric, openRedis, runCommand, runRoles } from "../support/fleet.ts";
 import { withDatabases } from "../support/history.ts";
+import { madeUp } from "../support/made-up.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { RUDE, signedIn, startReceiver, verdictOf } from "../support/review.ts";
 
@@ -64,6 +65,30 @@ describe.skipIf(!hasPostgres)("with PostgreSQL", () => {
     await reviewer.act(closed, "reject");
     await fleet.settled(closed);
     expect((await reviewer.act(escalated, "approve")).body.code).toBe("superseded");
+  });
+
+  test("a draft that comes back for a change supersedes nothing, and a label can be taken back after its check has left", async () => {
+    const limited = madeUp("token");
+    const env = await envFor("postgres", { SHOP_KEY: limited, DRAFTGATE_API_KEYS: "every profile" });
+    const policy = {
+      profiles: { outlet: {} },
+      api_keys: [{ env: "SHOP_KEY", profiles: ["outlet"] }],
+      auto_send: { scored_by: ["builtin"], audit_share: 1 },
+    };
+    const fleet = await fleetOn("postgres", { env, policy });
+    const post = async (path, body, key = "every profile") =>
+      (await fleet.post(path, body, { authorization: `Bearer ${key}` })).body;
+    const [older, reviewer] = [
+      (await post("/v1/checks", { ...GOOD, ticket_id: "T-1" })).check_id,
+      await signedIn(fleet),
+    ];
+    await reviewer.send("POST", `/v1/labels/${older}`, { good: false });
+    await fleet.settled(older);
+    const newer = (await post("/v1/checks", { ...GOOD, ticket_id: "T-1", profile: "outlet" }, limited)).check_id;
+    expect((await reviewer.send("DELETE", `/v1/labels/${older}`)).status).toBe(200);
+    expect((await reviewer.send("GET", "/v1/labels/next")).body.waiting).toBe(2);
+    for (const id of [older, newer])
+      expect((await reviewer.send("GET", `/v1/reviews/${id}`)).body.result.safe_to_send).toBe(true);
   });
 
   test("late feedback, export, replay, evals and a certificate's sample work on records that have left", async () => {
@@ -155,7 +180,8 @@ describe.skipIf(!hasPostgres)("with PostgreSQL", () => {
     await redis.zadd(`${prefix}:heartbeats`, Date.now(), old);
     await expect.poll(async () => (await fleet.store.archive.state()).isCarryingOver, { timeout: 10_000 }).toBe(true);
     const { check_id } = await fleet.check(GOOD);
-    await expect.poll(async () => (await fleet.list()).items.length, { timeout: 10_000 }).toBe(1);
+    await sleep(1200);
+    expect((await fleet.list()).items).toEqual([]);
     await redis.hset(`${prefix}:audit:${check_id}`, "csat", "3");
     await redis.zrem(`${prefix}:heartbeats`, old);
     await fleet.settled(check_id);

@@ -50,23 +50,45 @@ export async function runArchiver(
     return binding;
   }
 
+  /** A record that cannot be archived stays noted, so the lag shows it, and it holds up no other. */
+  const passOver = (id: string, error: unknown): void =>
+    logger.warn({ id, error: describeError(error) }, "record not archived; it will be tried again");
+
+  async function written(rows: HistoryRow[]): Promise<HistoryRow[]> {
+    try {
+      await history.write(rows);
+      return rows;
+    } catch (error) {
+      // This write deletes nothing, and throws when the database is the cause. Otherwise a row is.
+      await history.expire(0);
+      const half = Math.floor(rows.length / 2);
+      if (half > 0) return [...(await written(rows.slice(0, half))), ...(await written(rows.slice(half)))];
+      passOver(rows[0]?.id as string, error);
+      return [];
+    }
+  }
+
   async function copyChanges(binding: Binding): Promise<boolean> {
     const rows: HistoryRow[] = [];
-    for (const { copy, entry, texts } of await archive.take(binding, BATCH)) {
-      rows.push({ ...copy, entry, index: texts && indexOf(texts) });
+    for (const { copy, read } of await archive.take(binding, BATCH)) {
+      try {
+        const { entry, texts } = read();
+        rows.push({ ...copy, entry, index: texts && indexOf(texts) });
+      } catch (error) {
+        passOver(copy.id, error);
+      }
       // Checks in the same process go on between two records.
       await nextTurn();
     }
     if (rows.length === 0) return false;
-    await history.write(rows);
-    await archive.settle(binding, rows);
+    await archive.settle(binding, await written(rows));
     return rows.length === BATCH || (await archive.state()).lag_ms > 4 * PAUSE_MS;
   }
 
   async function step(): Promise<boolean> {
     const binding = await bound();
     const members = await heartbeats.members();
-    // The first release notes no change, so all of Redis is gone through again once its last process has left.
+    // The first release notes no change and no erase. So archiving waits until its last process has left, and then starts over.
     const isMixed = members.some(({ has_database }) => has_database === undefined);
     if (isMixed) await archive.restartCarryOver();
     const mayEvict = binding.kind === "postgres" && gatewaysWithoutDatabase(members).length === 0;

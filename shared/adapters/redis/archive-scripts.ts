@@ -38,15 +38,6 @@ local function next_version()
   return version
 end
 
--- The profile is nil for a validation, which nothing supersedes.
-local function is_superseded_since(ticket, profile, version)
-  for _, id in ipairs(ticket and profile and latest(ticket) or {}) do
-    local at, profiles = unpack(redis.call('HMGET', record(id), 'supersedes_at', 'covers'))
-    if at and id ~= args.id and at * 1000 > version and (not profiles or in_any(profiles, {[profile] = true})) then return true end
-  end
-  return false
-end
-
 local function is_erased(ticket, version) return ticket and (tonumber(redis.call('ZSCORE', erasures, ticket)) or 0) > version end
 `;
 
@@ -103,9 +94,11 @@ return 0`;
 /**
  * Leases up to `args.most` noted records. Gives the id and version of each, and the fields and time to live of its audit
  * record and of its record. The fields of an open item and of deliveries stay behind, as does the callback's secret URL.
+ * Nothing is taken before the carry-over is done, since only then does every record name its ticket.
  */
 export const TAKE = `${FUNCTIONS}
 ${WHILE_BOUND} {} end
+if redis.call('HEXISTS', history, 'cursor') == 1 then return {} end
 local stays = {queues = true, turn = true, on_close = true, callback = true}
 local taken, bytes, now = {}, 0, microseconds()
 for _, id in ipairs(redis.call('ZRANGE', unarchived, 0, redis.call('HLEN', archiving) + args.most - 1)) do
@@ -113,6 +106,7 @@ for _, id in ipairs(redis.call('ZRANGE', unarchived, 0, redis.call('HLEN', archi
     redis.call('ZREM', unarchived, id)
     redis.call('HDEL', archiving, id)
   elseif now - (redis.call('HGET', archiving, id) or 0) > ${LEASE_MS * 1000} then
+    if redis.call('HEXISTS', record(id), 'restored') == 1 and is_superseded(id, redis.call('HGET', record(id), 'ticket')) then mark_superseded(id) end
     local version, all, fields = next_version(), redis.call('HGETALL', record(id)), {}
     for i = 1, #all, 2 do
       if not stays[all[i]] and string.sub(all[i], 1, 9) ~= 'delivery:' then
@@ -188,11 +182,10 @@ end
 put(audit(args.id), 'audit.', args.kept_until)
 put(record(args.id), 'record.', args.texts_until)
 if args.ticket then
-  local list, is_here = prefix .. 'ticket:' .. args.ticket, redis.call('EXISTS', record(args.id)) == 1
-  if not is_here then redis.call('HSET', audit(args.id), 'ticket', '"' .. args.ticket .. '"') end
-  if is_superseded_since(args.ticket, args.profile, args.version) then mark_superseded(args.id) end
-  local is_latest = args.profile and is_here and redis.call('HEXISTS', record(args.id), 'superseded') == 0
-  redis.call(is_latest and 'RPUSH' or 'LPUSH', list, args.id)
+  local list = prefix .. 'ticket:' .. args.ticket
+  redis.call('HSET', audit(args.id), 'ticket', '"' .. args.ticket .. '"')
+  if redis.call('EXISTS', record(args.id)) == 1 then redis.call('HSET', record(args.id), 'restored', string.format('%.0f', args.version)) end
+  redis.call('LPUSH', list, args.id)
   redis.call('PEXPIRE', list, math.max(args.labelled_ms, args.audit_ms))
 end
 changed(args.id)`;
@@ -204,15 +197,16 @@ changed(args.id)`;
 export const SINCE_COPIED = `${FUNCTIONS}
 return {
   is_erased(args.ticket, args.version) and 1 or 0,
-  is_superseded_since(args.ticket, args.profile, args.version) and 1 or 0,
+  is_superseded_since(args.id, args.ticket, args.profile, args.version) and 1 or 0,
   is_held(args.id, args.ticket or false),
   redis.call('HGETALL', prefix .. 'controls'),
 }`;
 
-/** Notes that `args.tickets` are erased as of now, if there is a history to tell. Gives the version. */
+/** Notes that `args.tickets` are erased as of now, if Redis or, by `args.has_history`, the caller has a history. Gives the version. */
 export const NOTE_ERASURE = `${FUNCTIONS}
-if redis.call('EXISTS', history) == 0 then return microseconds() end
-local version = next_version()
+local is_bound = redis.call('EXISTS', history) == 1
+local version = is_bound and next_version() or microseconds()
+if not is_bound and not args.has_history then return version end
 for _, ticket in ipairs(args.tickets) do redis.call('ZADD', erasures, string.format('%.0f', version), ticket) end
 return version`;
 

@@ -4,7 +4,7 @@ import type { Config } from "../../policy/config.ts";
 import * as scripts from "./archive-scripts.ts";
 import type { Connections } from "./connections.ts";
 import { entryOf, textsIn } from "./fields.ts";
-import { FORMAT } from "./formats.ts";
+import { requireKnownFormat } from "./formats.ts";
 import { asJson, fieldsOf, fromJson, scriptsOn } from "./script.ts";
 
 const EVICTED_AT_ONCE = 200;
@@ -17,19 +17,20 @@ function takenOf([id, version, flatAudit, audit_ms, flatRecord, texts_ms]: Taken
   const copy = {
     id,
     version,
-    ticket: record?.ticket ?? fromJson<string>(audit.ticket),
+    ticket: record?.ticket ?? audit.ticket?.slice(1, -1),
     audit,
     record,
     kept_until: Date.now() + audit_ms,
     texts_until: Date.now() + texts_ms,
   };
-  return isValidationId(id)
-    ? { copy, entry: undefined, texts: undefined }
-    : { copy, entry: entryOf(audit), texts: record && textsIn(record) };
+  return {
+    copy,
+    read() {
+      requireKnownFormat(audit.format);
+      return isValidationId(id) ? {} : { entry: entryOf(audit), texts: record && textsIn(record) };
+    },
+  };
 }
-
-/** One of a later format stays noted, for an archiver of its own release. */
-const isReadable = ([, , audit]: TakenReply): boolean => Number(fieldsOf(audit).format) <= FORMAT;
 
 export function createArchive(connections: Connections, config: Config): Archive {
   const script = scriptsOn(connections, config);
@@ -60,7 +61,7 @@ export function createArchive(connections: Connections, config: Config): Archive
     async renewOpenItems() {
       for (let from = await renew({ from: 0 }); from > 0; ) from = await renew({ from });
     },
-    take: async ({ id }, most) => (await take({ history: id, most })).filter(isReadable).map(takenOf),
+    take: async ({ id }, most) => (await take({ history: id, most })).map(takenOf),
     settle: ({ id, kind }, copies) =>
       settle({
         history: id,

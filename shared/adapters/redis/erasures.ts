@@ -39,9 +39,9 @@ export function createErasures(connections: Connections, config: Config, own: Ow
   }
 
   return {
-    note: async (tickets) => void (await note({ tickets })),
+    note: async (tickets) => void (await note({ tickets, has_history: own.isSet })),
     async erase(tickets) {
-      const version = await note({ tickets });
+      const version = await note({ tickets, has_history: own.isSet });
       return carryOut(await own.ifAny(), tickets, version);
     },
     async eraseNoted() {

@@ -4,6 +4,7 @@ import { noHistory, otherHistory } from "../../domain/ports/history.ts";
 
 /** This process's history, as long as Redis is bound to that one or to none. */
 export interface OwnHistory {
+  isSet: boolean;
   /** Throws a Refusal that says why there is none to ask. */
   required(): Promise<History>;
   /** For work that can do without one. It throws only where records may have left Redis for a history that is out of reach. */
@@ -18,6 +19,7 @@ export function ownHistory(history: History | undefined, archive: Pick<Archive, 
     return history;
   }
   return {
+    isSet: history !== undefined,
     required: async () => under((await archive.state()).binding),
     async ifAny() {
       const { binding } = await archive.state();

@@ -117,6 +117,7 @@ ${WHILE_PENDING} 0 end
 local id = args.id
 local key, ticket = unpack(redis.call('HMGET', record(id), 'key', 'ticket'))
 redis.call('HSET', audit(id), 'format', ${FORMAT}, 'audit', texts.audit)
+if ticket then redis.call('HSET', audit(id), 'ticket', '"' .. ticket .. '"') end
 local spent, kept = {}, {}
 for _, field in ipairs({'key', 'ticket', 'caseless', 'profile', 'covers', 'supersedes_at', 'superseded'}) do kept[field] = true end
 for _, field in ipairs(redis.call('HKEYS', record(id))) do

@@ -46,7 +46,7 @@ if redis.call('EXISTS', record(args.id)) == 1 then announce(args.id, args.on_rev
 return 'revoked'`;
 
 /** Takes the blind label off `args.id`, and out of the certificate's test when `args.profile` is set. Gives 0 when it has none. */
-const UNLABEL = `
+const UNLABEL = `${ITEM_FUNCTIONS}
 if redis.call('HDEL', audit(args.id), 'blind_good', 'blind_by', 'blind_at') == 0 then return 0 end
 changed(args.id)
 redis.call('ZADD', prefix .. 'blind', args.now, args.id)

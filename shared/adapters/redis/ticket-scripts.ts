@@ -8,6 +8,7 @@ import { ITEM_FUNCTIONS } from "./item-scripts.ts";
  * A draft that came through a limited API key has `covers`, and supersedes only drafts of those profiles.
  *
  * Records leave the list when they leave Redis for the history. So one that is superseded is also marked `superseded`.
+ * One that comes back goes to the list's start, and `restored` has the version of its copy.
  */
 const LATEST = 50;
 
@@ -22,9 +23,22 @@ local function covers(profiles, id) return not profiles or in_any(profiles, {[pr
 
 local function latest(ticket) return redis.call('LRANGE', prefix .. 'ticket:' .. ticket, -${LATEST}, -1) end
 
+-- Whether a draft has come in since a copy's version. The profile is nil for a validation, which nothing supersedes.
+local function is_superseded_since(id, ticket, profile, version)
+  for _, other in ipairs(ticket and profile and latest(ticket) or {}) do
+    local format, at, profiles = unpack(redis.call('HMGET', record(other), 'format', 'supersedes_at', 'covers'))
+    -- One whose texts expired before the history had it may be newer.
+    if other ~= id and not format and redis.call('ZSCORE', prefix .. 'unarchived', other) then return true end
+    if other ~= id and at and at * 1000 > version and (not profiles or in_any(profiles, {[profile] = true})) then return true end
+  end
+  return false
+end
+
 local function is_superseded(id, ticket)
   if not ticket then return false end
-  if redis.call('HEXISTS', record(id), 'superseded') == 1 then return true end
+  local is_marked, restored = unpack(redis.call('HMGET', record(id), 'superseded', 'restored'))
+  if is_marked then return true end
+  if restored then return is_superseded_since(id, ticket, profile_of(id), tonumber(restored)) end
   local ids = latest(ticket)
   for i = #ids, 1, -1 do
     if ids[i] == id then return false end

@@ -28,7 +28,8 @@ function recordOf(
     kept_until,
     ticket: ticket ?? null,
     caseless: index?.ticket_id ? caselessKey({ id: index.ticket_id, space }) : null,
-    supersedes_at: record?.supersedes_at ? Number(record.supersedes_at) : null,
+    // A draft whose texts expired before its first copy is taken to supersede, which is the safe guess.
+    supersedes_at: Number(record ? record.supersedes_at : entry && timeOfRow({ entry, audit })) || null,
     covers: record?.covers ?? null,
     is_superseded: record?.superseded ? 1 : 0,
     audit: JSON.stringify(audit),

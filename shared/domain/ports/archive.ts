@@ -2,11 +2,11 @@ import type { LogEntry } from "../log-entry.ts";
 import type { Texts } from "./audit-log.ts";
 import type { Binding, RecordCopy } from "./history.ts";
 
-/** A changed record, with a check's parts read out. */
+/** A changed record. */
 export interface Taken {
   copy: RecordCopy;
-  entry: LogEntry | undefined;
-  texts: Texts | undefined;
+  /** A check's parts, and none for a validation. Throws for a record that is damaged or of a later format. */
+  read(): { entry?: LogEntry; texts?: Texts };
 }
 
 export interface ArchiveState {
