@@ -31,7 +31,7 @@ async function sheetIn({ name, bytes }: UploadedFile, encoding: string): Promise
     return { values: rows.map((row) => ("error" in row ? { place: row.place, error: row.error.message } : row)) };
   }
   const table = await firstRows(content.table, (cells) => cells.every(isBlank));
-  return { table: table.map((cells) => cells.slice(0, UPLOAD_LIMITS.columns)) };
+  return { table: table.map((cells) => cells.slice(0, UPLOAD_LIMITS.columns)), sheets: content.sheets };
 }
 
 export default async function read(task: UploadTask): Promise<{ json: string } | { fault: string }> {

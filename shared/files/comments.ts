@@ -17,17 +17,18 @@ function commentOf(cell: string): Comment {
 }
 
 /**
- * A row's request, with the last of its comments as the draft. The earlier ones are history. Those of the row's reporter are
- * the customer's, and so, where the row names no reporter, are those of anyone but the draft's author.
+ * A row's request, with the last comment that is not the reporter's as the draft. The earlier ones are history. Those of the
+ * reporter are the customer's, and so, where the row names no reporter, are those of anyone but the draft's author.
  */
 export function withComments(request: JsonObject, cells: string[]): JsonObject {
-  const comments = cells.map(commentOf);
+  const reporter = [request.reporter, request.reporter_id].filter(Boolean);
+  const all = cells.map(commentOf);
+  const comments = all.slice(0, all.findLastIndex(({ author }) => !reporter.includes(author)) + 1 || all.length);
   const draft = comments.pop();
   if (!draft) return request;
   const named = { ...(draft.author && { author: draft.author }), ...request, draft_reply: draft.text };
   if (comments.length === 0) return named;
-  const reporter = [request.reporter, request.reporter_id].filter(Boolean);
-  const isReporterKnown = comments.some(({ author }) => reporter.includes(author));
+  const isReporterKnown = all.some(({ author }) => reporter.includes(author));
   const turns = comments.map(({ text, at, author }): Turn => {
     const isCustomer = isReporterKnown ? reporter.includes(author) : author !== draft.author;
     return { role: isCustomer ? "customer" : "agent", text, at };

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { isObject, parseJson } from "../basics/json.ts";
 import { InputError } from "../domain/input-error.ts";
+import type { SheetNames } from "../domain/ports/uploads.ts";
 import { csvTable } from "./csv.ts";
 import { jsonDocument, jsonLines } from "./json-rows.ts";
 import type { ReadOptions, Row } from "./row.ts";
@@ -8,7 +9,7 @@ import { fileFault } from "./row.ts";
 import type { Columns, Table } from "./table.ts";
 
 /** A file holds the cells of a table, or JSON values. */
-export type Content = { table: Table } | { values: AsyncIterable<Row> | Iterable<Row> };
+export type Content = { table: Table; sheets?: SheetNames } | { values: AsyncIterable<Row> | Iterable<Row> };
 
 function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
@@ -62,7 +63,7 @@ export async function contentOf(
 ): Promise<Content> {
   if (extension === ".xlsx" || extension === ".xlsm") {
     const { sheetOf } = await import("./workbook.ts");
-    return { table: await sheetOf(await buffer(bytes), options.sheet, columns) };
+    return sheetOf(await buffer(bytes), options.sheet, columns);
   }
   const { start, whole } = await peek(decode(bytes, options.encoding));
   if (/^\s*```/.test(start)) throw fileFault("file.fenced");

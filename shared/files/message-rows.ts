@@ -17,6 +17,7 @@ const ROLES = {
   note: wordsNamed("export.role.note"),
   system: wordsNamed("export.role.system"),
 };
+const [YES, NO] = [wordsNamed("export.yes"), wordsNamed("export.no")];
 const [PUBLIC, PRIVATE] = [wordsNamed("export.public"), wordsNamed("export.private")];
 
 type MessageRow = { place: string; value: JsonObject };
@@ -24,22 +25,38 @@ type MessageRow = { place: string; value: JsonObject };
 const wordOf = (cell: unknown): string => foldCase(nameOf(cell));
 const shown = (cell: unknown): string => String(cell ?? "").slice(0, 40);
 
+/** A cell names the visibility itself, or answers its column's question. Undefined when it does neither. */
+function isNoteBy(cell: unknown, column: "public" | "private"): boolean | undefined {
+  const word = wordOf(cell);
+  if (PUBLIC.has(word) || PRIVATE.has(word)) return PRIVATE.has(word);
+  return YES.has(word) || NO.has(word) ? YES.has(word) === (column === "private") : undefined;
+}
+
 /** Undefined for a system line or an empty message. A row that cannot be placed in its ticket gives its error. */
 function messageIn({ place, value }: MessageRow, order: DateOrder | undefined): TicketMessage | Row | undefined {
-  const { ticket_id: _, role: given, text, public: visible = true, at: written, ...fields } = value;
+  const {
+    ticket_id: _,
+    role: given,
+    text,
+    public: visible = true,
+    private: hidden = false,
+    at: written,
+    ...fields
+  } = value;
   if (text === undefined) return undefined;
   const role = Object.entries(ROLES).find(([, words]) => words.has(wordOf(given)))?.[0];
   if (role === "system") return undefined;
   if (!role) return badRow(place, "file.unknown_role", { name: shown(given) });
-  if (!PUBLIC.has(wordOf(visible)) && !PRIVATE.has(wordOf(visible)))
-    return badRow(place, "file.unknown_public", { name: shown(visible) });
+  const flags = [isNoteBy(visible, "public"), isNoteBy(hidden, "private")];
+  if (flags.includes(undefined))
+    return badRow(place, "file.unknown_public", { name: shown(flags[0] === undefined ? visible : hidden) });
   const at = written === undefined ? undefined : timeIn(String(written), order);
   if (written !== undefined && isAmbiguous(String(written)) && !order)
     throw fileFault("file.ambiguous_date", { name: shown(written), field: place });
   if (written !== undefined && !at) return badRow(place, "file.unknown_time", { name: shown(written) });
   return {
     place,
-    role: PRIVATE.has(wordOf(visible)) ? "note" : (role as Turn["role"]),
+    role: flags.includes(true) ? "note" : (role as Turn["role"]),
     text: String(text),
     at,
     fields,

@@ -25,7 +25,7 @@ export const HEADER_WITHIN = 30;
 const LIST_FIELDS = ["tags", "actions", "allowed_actions", "forbidden_actions"];
 const SINGLE_FIELDS = [
   ...[CheckRequest, ValidationRequest].flatMap(({ shape }) => Object.keys(shape)),
-  ...["case_id", "expected_decision", "text", "role", "public", "at"],
+  ...["case_id", "expected_decision", "text", "role", "public", "private", "at"],
 ].filter((field) => !LIST_FIELDS.includes(field));
 const SOURCE_FIELDS = ["retrieved_sources", "sources"];
 

@@ -21,6 +21,7 @@ export const USUAL_FOR_MESSAGES: Map<string, string> = namesFor({
   role: "export.column.role",
   text: "export.column.text",
   public: "export.column.public",
+  private: "export.column.private",
   at: "export.column.at",
 });
 

@@ -1,4 +1,5 @@
 import { readXlsx, streamXlsxRows } from "hucre/xlsx";
+import type { SheetNames } from "../domain/ports/uploads.ts";
 import { fileFault } from "./row.ts";
 import type { Columns } from "./table.ts";
 import { HEADER_WITHIN, hasHeader, nameOf } from "./table.ts";
@@ -30,13 +31,17 @@ export async function sheetOf(
   bytes: Uint8Array,
   wanted: string | undefined,
   columns: Columns,
-): Promise<AsyncIterable<unknown[]>> {
+): Promise<{ table: AsyncIterable<unknown[]>; sheets: SheetNames }> {
   const names: string[] = [];
   // A filter that takes no sheet is how the library lists them without reading one.
   await readXlsx(bytes, { sheets: ({ name }) => names.push(name) < 0 }).catch(refuseAsDamaged);
+  const opened = (read: string): { table: AsyncIterable<unknown[]>; sheets: SheetNames } => ({
+    table: rowsIn(bytes, read),
+    sheets: { read, others: names.filter((name) => name !== read) },
+  });
   for (const name of names)
     if (wanted ? nameOf(name) === nameOf(wanted) : hasHeader(await startOf(rowsIn(bytes, name)), columns))
-      return rowsIn(bytes, name);
-  if (!wanted) return rowsIn(bytes, names[0] ?? refuseAsDamaged());
+      return opened(name);
+  if (!wanted) return opened(names[0] ?? refuseAsDamaged());
   throw fileFault("file.no_sheet", { name: wanted, paths: names.map((name) => `"${name}"`).join(", ") });
 }

@@ -1,4 +1,5 @@
 import { deflateSync } from "node:zlib";
+import { writeXlsx } from "hucre/xlsx";
 import { expect, test } from "vitest";
 import { codesOf, GOOD } from "../support/cases.ts";
 import { openBrowser, PHONE } from "../support/desk.ts";
@@ -88,6 +89,24 @@ test("a sheet's faults are told in the lead's language, and its columns can be c
   await page.waitForSelector(".tiles");
   await fits();
   expect(await text("main")).toMatch(/Строк не удалось прочитать: 1.*100%.*n=1/s);
+});
+
+test("a workbook's unread sheets are named, and a role column makes each row a message, in either language", async () => {
+  const { page, upload, press, text } = await asLead(await runRoles(fleetEnv()), "try");
+  const rows = [
+    ["Ticket", "From", "Body"],
+    [1, "customer", "Thanks!"],
+    [1, "agent", "You are welcome."],
+  ];
+  const sheets = ["Week 1", "Week 2"].map((name) => ({ name, rows }));
+  await upload(["weeks.xlsx", await writeXlsx({ sheets })]);
+  expect(await text(".notice")).toMatch(/Only the sheet "Week 1".*Week 2/);
+  await page.selectOption("[name=column_1]", "role");
+  await page.selectOption("[name=column_2]", "draft_reply");
+  await page.getByText("Русский").click();
+  await press("Проверить ответы");
+  await page.waitForSelector(".tiles");
+  expect(await page.locator(".rows .excerpt").allTextContents()).toEqual(["You are welcome."]);
 });
 
 test("a trial stores no check and no secret, counts in no figure, and tells nobody", async () => {

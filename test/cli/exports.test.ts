@@ -130,6 +130,29 @@ test("of repeated Comment cells the last is the draft and the others are history
   ]);
 });
 
+test("what the reporter wrote after the last answer is no draft", async () => {
+  const rows = await rowsIn(
+    "jira.csv",
+    "Reporter Id,Description,Comment,Comment\nbuyer,Where is it?,09/Mar/26 11:10 AM;agent-1;On its way.,09/Mar/26 11:20 AM;buyer;Useless.",
+    { map: ["customer_message=Description", "draft_reply=Comment"] },
+  );
+  expect(rows).toMatchObject([{ customer_message: "Where is it?", draft_reply: "On its way." }]);
+});
+
+test.each([
+  ["Private", "false", "true"],
+  ["Внутренний", "нет", "да"],
+  ["Visibility", "public", "internal"],
+])("a column named %s tells a note from a reply", async (column, reply, note) => {
+  const rows = await messagesIn([
+    `Ticket,Role,Text,${column}`,
+    `1,customer,Hello?,${reply}`,
+    `1,agent,Watch out,${note}`,
+    `1,agent,Hi.,${reply}`,
+  ]);
+  expect(rows).toMatchObject([{ draft_reply: "Hi.", history: [{ role: "note", text: "Watch out" }] }]);
+});
+
 test("Zendesk's export is read as it is, with or without --messages", async () => {
   const comment = (author_id, body, minute, more) => ({
     author_id,

@@ -20,7 +20,7 @@ import { toPlain } from "../../shared/reading/text/plain.ts";
 import { describeError } from "../../shared/runtime/telemetry/errors.ts";
 import { pastDraftOf } from "./policy-preview.ts";
 import type { ServicePorts } from "./services.ts";
-import type { SheetLayout } from "./trial-sheet.ts";
+import type { SheetColumn } from "./trial-sheet.ts";
 import { rowsOfSheet } from "./trial-sheet.ts";
 
 /** Runs trials in this process, one at a time in the whole fleet. Each method throws a Refusal or an InputError. */
@@ -31,7 +31,7 @@ export interface TrialRuns {
   upload(file: UploadedFile, encoding: string, user: User): Promise<string>;
   contentOf(id: string): Promise<SheetContent>;
   /** Gives way as soon as the run has begun. */
-  start(id: string, profile: string, layout: SheetLayout, dates: ReadOptions["dates"]): Promise<void>;
+  start(id: string, profile: string, columns: SheetColumn[], dates: ReadOptions["dates"]): Promise<void>;
   /** Starts a new trial of the same rows under the policy as it is now, and gives its id. */
   repeat(id: string, user: User): Promise<string>;
   rowsOf(id: string): AsyncGenerator<TrialRow>;
@@ -201,8 +201,8 @@ export function createTrialRuns({
       return trial.id;
     },
 
-    start: async (id, profile, layout, dates) =>
-      begin(await get(id), profile, await rowsOfSheet(await contentOf(id), layout, dates)),
+    start: async (id, profile, columns, dates) =>
+      begin(await get(id), profile, await rowsOfSheet(await contentOf(id), columns, dates)),
 
     async repeat(id, user) {
       const { name, profile } = await get(id);

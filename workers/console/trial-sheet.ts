@@ -20,6 +20,7 @@ export const COLUMN_FIELDS = [
   "ticket_id",
   "role",
   "public",
+  "private",
   "at",
   "author",
   "tags",
@@ -36,11 +37,6 @@ export interface SheetColumn {
   field: string;
 }
 
-export interface SheetLayout {
-  columns: SheetColumn[];
-  messages: boolean;
-}
-
 const isRequestField = (name: string): boolean =>
   [...COLUMN_FIELDS, "case_id", ...Object.keys(CheckRequest.shape)].includes(name.split(".")[0] as string);
 
@@ -54,19 +50,19 @@ function headerIn(table: unknown[][]): number {
 }
 
 /** A guess at what the columns hold. A file of Zendesk's tickets has none to choose. */
-export function layoutOf(content: SheetContent): SheetLayout {
+export function columnsOf(content: SheetContent): SheetColumn[] {
   const objects =
     "values" in content
       ? content.values.flatMap(({ value }) => (isObject(value) ? [value] : [])).slice(0, HEADER_WITHIN)
       : [];
-  if (objects.some(isZendeskTicket)) return { columns: [], messages: false };
+  if (objects.some(isZendeskTicket)) return [];
   const keys = [...new Set(objects.flatMap(Object.keys))].slice(0, UPLOAD_LIMITS.columns);
   const [header = [], ...rows] =
     "table" in content
       ? content.table.slice(headerIn(content.table))
       : [keys, ...objects.map((each) => keys.map((key) => each[key]))];
   const { fields, messages } = guessColumns(header);
-  const columns = header.flatMap((title, i): SheetColumn[] => {
+  return header.flatMap((title, i): SheetColumn[] => {
     if (isBlank(title) || header.findIndex((other) => nameOf(other) === nameOf(title)) !== i) return [];
     const cell = rows.find((cells) => !isBlank(cells[i]))?.[i] ?? "";
     const field = messages && fields[i] === "text" ? "draft_reply" : (fields[i] as string);
@@ -77,21 +73,22 @@ export function layoutOf(content: SheetContent): SheetLayout {
       {
         title: String(title),
         example: toPlain(example).text.trim().slice(0, 120),
-        field: isRequestField(field) ? field : "",
+        field: isRequestField(field) && (messages || field !== "role") ? field : "",
       },
     ];
   });
-  return { columns, messages };
 }
 
 /** The sheet's requests, by the columns that the lead confirmed. Throws an InputError for what stops the whole sheet. */
 export async function rowsOfSheet(
   content: SheetContent,
-  { columns, messages }: SheetLayout,
+  columns: SheetColumn[],
   dates: ReadOptions["dates"],
 ): Promise<Row[]> {
   if (columns.length > 0 && !columns.some(({ field }) => field === "draft_reply"))
     throw fileFault("file.no_column", { field: "draft_reply", wanted: "draft_reply", paths: "others" });
+  // Only a sheet with one row for each message says who wrote the row.
+  const messages = columns.some(({ field }) => field === "role");
   const renamed = new Map(
     columns.map(({ title, field }) => [nameOf(title), messages && field === "draft_reply" ? "text" : field]),
   );

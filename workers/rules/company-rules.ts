@@ -1,8 +1,10 @@
 import { memoized } from "../../shared/basics/memoized.ts";
 import { foldCase } from "../../shared/basics/names.ts";
+import { blanked } from "../../shared/basics/span.ts";
 import type { CompanyRule, Condition, FigureKind } from "../../shared/domain/company-rule.ts";
 import type { Profile } from "../../shared/domain/profile.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
+import { withWords } from "../../shared/reading/languages/packs.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
@@ -12,18 +14,22 @@ import { packPhrases, wordList } from "../../shared/reading/text/word-list.ts";
 import type { Draft, IssueTemplate } from "../../shared/reading/ticket/draft.ts";
 
 const NEAR_DAY = packPhrases("company_rule.day");
+/** "The 15th" and "15.12" are too unsure to hold against a source, but a rule about dates means them. */
+const DAY_OF_MONTH = withWords(/<company_rule.day_of_month>/iu);
 const MINUTES_IN_A_DAY = 1440;
 const UNITS = { amount: "money", percent: "percent", duration: "duration" };
 
 /** The figures of a kind in a sentence, a duration in days. A date or a link has no size. */
 function figuresOfKind(kind: FigureKind, sentence: Sentence): number[] {
   const { quantities, literals } = figuresIn(sentence);
+  const withUnits = quantities.filter(({ unit }) => unit !== "").map(({ span }) => span);
   const isThere = {
     link: () => LINK.test(sentence.text) || literals.some((literal) => literal.kind === "link"),
     date: () =>
       quantities.some(({ unit }) => unit === "date") ||
       weekdaysIn(foldCase(sentence.text)).length > 0 ||
-      NEAR_DAY.has(sentence),
+      NEAR_DAY.has(sentence) ||
+      DAY_OF_MONTH.test(blanked(sentence.text, withUnits)),
   };
   if (kind === "link" || kind === "date") return isThere[kind]() ? [0] : [];
   return quantities.flatMap(({ unit, value }) =>

@@ -18,8 +18,15 @@ export interface UploadedFile {
   bytes: Uint8Array;
 }
 
+/** Which sheet of a workbook was read, and which were not. */
+export interface SheetNames {
+  read: string;
+  others: string[];
+}
+
 /** A sheet's cells, or a JSON file's values, each with its place or its error. */
-export type SheetContent = { table: unknown[][] } | { values: { place: string; value?: unknown; error?: string }[] };
+export type SheetContent =
+  { table: unknown[][]; sheets?: SheetNames } | { values: { place: string; value?: unknown; error?: string }[] };
 
 /** Each method rejects with an InputError that says what is wrong with the file. No file can hold up or end the process. */
 export interface ReadUpload {

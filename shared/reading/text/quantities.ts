@@ -46,6 +46,7 @@ const UNITS: [names: string, unit: Unit, factor: number, currency?: string][] = 
   ["€|<unit.euro>", "money", 1, "EUR"],
   ["£|<unit.pound>", "money", 1, "GBP"],
   ["<unit.real>", "money", 1, "BRL"],
+  ["\\p{Sc}|<unit.other_currency>", "money", 1],
   ["<unit.cent>", "money", 0.01],
   ["<unit.second>", "duration", 1 / 60],
   ["<unit.minute>", "duration", 1],
@@ -70,8 +71,13 @@ const UNIT_AFTER = new RegExp(
   ),
   "u",
 );
-const CURRENCY_BEFORE = /(?:((?<!\p{L})r\$|[$€£₽])|(?<!\p{L})(usd|eur|gbp|rub|brl)) ?$/u;
+const CURRENCY_BEFORE = /(?:((?<!\p{L})r\$|\p{Sc})|(?<!\p{L})(usd|eur|gbp|rub|brl)) ?$/u;
 const SIGNS: Record<string, string> = { r$: "BRL", $: "USD", "€": "EUR", "£": "GBP", "₽": "RUB" };
+
+/** Only in capitals, since "all", "top" and "try" are codes too. */
+const CODES = Intl.supportedValuesOf("currency").join("|");
+const CODE_AFTER = new RegExp(`^ ?(${CODES})(?![\\p{L}\\d])`, "u");
+const CODE_BEFORE = new RegExp(`(?<![\\p{L}\\d])(${CODES}) $`, "u");
 
 const WORD = [...NUMBER_WORDS.keys()].join("|");
 const NUMBER = new RegExp(
@@ -140,6 +146,17 @@ function quantityAt(text: string, match: RegExpExecArray): Quantity {
   };
 }
 
+/** A plain number beside the code of any currency is money. A small one after a code is likelier a version, as in "PHP 8". */
+function withCurrencyCode(number: Quantity, original: string): Quantity {
+  if (number.unit !== "" || number.isSpelled) return number;
+  const [start, end] = number.span;
+  const after = CODE_AFTER.exec(original.slice(end, end + 5));
+  const before = number.value >= 10 ? CODE_BEFORE.exec(original.slice(Math.max(0, start - 5), start)) : null;
+  const money = { ...number, unit: "money" as const, noun: undefined };
+  if (after) return { ...money, currency: after[1], span: [start, end + after[0].length] };
+  return before ? { ...money, currency: before[1], span: [start - before[0].length, end] } : number;
+}
+
 /** Numbers with their units, dates and times, in digits or in words: "14 days" and "two weeks" come out the same. */
 export function quantitiesIn(original: string): Quantity[] {
   const moments = momentsIn(original);
@@ -150,7 +167,7 @@ export function quantitiesIn(original: string): Quantity[] {
     ),
   );
   const text = folded.length === original.length ? folded : original;
-  const numbers = matchesOf(text, NUMBER).map((match) => quantityAt(text, match));
+  const numbers = matchesOf(text, NUMBER).map((match) => withCurrencyCode(quantityAt(text, match), original));
   // The start of a range takes the unit of its end, as in "5 to 7 days", and the end of "$5-10" that of its start.
   numbers.forEach((first, i) => {
     const second = numbers[i + 1];

@@ -1,7 +1,7 @@
 import type { Span } from "../../basics/span.ts";
 import { matchesOf } from "../../basics/span.ts";
 import { withWords, wordsNamed } from "../languages/packs.ts";
-import { startsWithMonth } from "./calendar.ts";
+import { isMonthName, startsWithMonth } from "./calendar.ts";
 
 /** A full stop after one of these ends no sentence. */
 const ABBREVIATIONS = wordsNamed("sentence.abbreviations");
@@ -25,7 +25,8 @@ function endsSentence(text: string, start: number, mark: RegExpExecArray): boole
     return false;
   if (ENDS_BEFORE_CAPITAL.has(word) || /[ap]\.m$/i.test(before)) return /\p{Lu}/u.test(next);
   if (ABBREVIATIONS.has(word) || (word.length === 1 && !/\d\p{L}$/u.test(before))) return false;
-  return !(withWords(/<sentence.short_unit>/).test(word) && /[\p{Ll}\d]/u.test(next));
+  const mayBeShort = withWords(/<sentence.short_unit>/).test(word) || (word.length <= 4 && isMonthName(word));
+  return !(mayBeShort && /[\p{Ll}\d]/u.test(next));
 }
 
 /** The spans of a text's sentences, without list marks and surrounding space. A line break always ends one. */

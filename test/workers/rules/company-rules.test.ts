@@ -31,6 +31,14 @@ test.each([
   ["Take 15% off your next order.", "big_discount"],
   ["Дадим скидку 20 процентов.", "big_discount"],
   ["We can add $1,200 of store credit.", "large_credit"],
+  ...["5000 CHF", "AED 5000", "₹5000", "5000 ₸", "5000 zł", "5000 тенге"].map((sum) => [
+    `We can add ${sum} of store credit.`,
+    "large_credit",
+  ]),
+  ["It will arrive on the 15th.", "estimated_dates"],
+  ["Заказ доставят 15.12, ждите.", "estimated_dates"],
+  ["Доставим 5-го числа.", "estimated_dates"],
+  ["5 дек. мы доставим заказ.", "estimated_dates"],
   ["The repair takes 24 hours.", "too_soon"],
   ["See https://example.com/a for more.", "bare_link"],
   ["No. Wait: no never ever.", "typed_signs"],
@@ -48,6 +56,10 @@ test.each([
   "The repair takes two weeks.",
   "Our help centre is at https://example.com/a.",
   "No, thanks.",
+  "Доставим 5 дек. ориентировочно.",
+  "Доставка стоит 15.12 евро.",
+  "It is delivered on the 3rd floor.",
+  "Try 500 all store credit codes.",
   "Noted.\n\n> It arrives on 14 March.",
 ])("%s breaks no rule", async (draft) => expect(await brokenBy(draft)).toEqual([]));
 

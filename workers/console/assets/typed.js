@@ -18,7 +18,9 @@ if (address.searchParams.has("sent")) {
 
 for (const part of document.querySelectorAll("[data-keep]")) {
   const key = keyOf(part.dataset.keep);
-  const fields = [...part.querySelectorAll("textarea, input:not([type=hidden], [type=checkbox]), .field select")];
+  const fields = [
+    ...part.querySelectorAll("textarea, input:not([type=hidden], [type=checkbox]), .field select, .column select"),
+  ];
   const save = (field) =>
     localStorage.setItem(
       key,

@@ -10,7 +10,7 @@ import { RESULT_COLUMNS, resultRowOf } from "../../../shared/evaluation/result-s
 import { nameOf } from "../../../shared/files/table.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
 import type { Services } from "../services.ts";
-import { layoutOf } from "../trial-sheet.ts";
+import { columnsOf } from "../trial-sheet.ts";
 import { noteIn } from "../views/reasons.ts";
 import { TrialPage, TrialRowPage, trialReport } from "../views/trial.tsx";
 import type { TryProps } from "../views/try.tsx";
@@ -68,10 +68,13 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
 
   site.for("lead", "GET", "/try/:id", async ({ id, form }) => {
     const trial = await runs.get(id);
-    if (trial.state === "uploaded" || form.columns)
+    if (trial.state === "uploaded" || form.columns) {
+      const content = await runs.contentOf(id);
+      const sheets = "table" in content ? content.sheets : undefined;
       return {
-        page: <ColumnsPage trial={trial} profiles={profiles} layout={layoutOf(await runs.contentOf(id))} typed={{}} />,
+        page: <ColumnsPage trial={trial} profiles={profiles} columns={columnsOf(content)} sheets={sheets} typed={{}} />,
       };
+    }
     const [row] = form.row ? await trials.rows(id, countIn(form.row) ?? 0, 1) : [];
     if (row?.checked)
       return { page: <TrialRowPage trial={trial} index={countIn(form.row) ?? 0} line={row.line} {...row.checked} /> };
@@ -91,13 +94,12 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
   });
 
   site.for("lead", "POST", "/try/:id", async ({ id, form }) => {
-    const columns = layoutOf(await runs.contentOf(id)).columns.map((column, i) => ({
+    const columns = columnsOf(await runs.contentOf(id)).map((column, i) => ({
       ...column,
       field: form[`column_${i}`] ?? "",
     }));
-    const layout = { columns, messages: form.messages !== undefined };
     const dates = (["dmy", "mdy"] as const).find((order) => order === form.dates);
-    const refusal = await runs.start(id, form.profile ?? "default", layout, dates).catch(refusalOf);
+    const refusal = await runs.start(id, form.profile ?? "default", columns, dates).catch(refusalOf);
     return refusal
       ? {
           status: refusal.status,
@@ -105,7 +107,7 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
             <ColumnsPage
               trial={await runs.get(id)}
               profiles={profiles}
-              layout={layout}
+              columns={columns}
               typed={form}
               refusal={refusal}
             />

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { Trial } from "../../../shared/domain/ports/trials.ts";
-import { UPLOAD_LIMITS } from "../../../shared/domain/ports/uploads.ts";
+import { type SheetNames, UPLOAD_LIMITS } from "../../../shared/domain/ports/uploads.ts";
 import { Refusal } from "../../../shared/domain/refusal.ts";
 import type { RouterOutput } from "../../../shared/domain/stage-outputs.ts";
-import { COLUMN_FIELDS, type SheetLayout } from "../trial-sheet.ts";
+import { COLUMN_FIELDS, type SheetColumn } from "../trial-sheet.ts";
 import { CheckView } from "./check.tsx";
-import { Field, Select, TextBox, Tick } from "./fields.tsx";
+import { Field, Select, TextBox } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, legible, PostForm, Refused, When } from "./parts.tsx";
 import { noteIn } from "./reasons.ts";
@@ -133,12 +133,13 @@ export function TryPage(props: TryProps): VNode {
 interface ColumnsProps {
   trial: Trial;
   profiles: string[];
-  layout: SheetLayout;
+  columns: SheetColumn[];
+  sheets?: SheetNames;
   typed: Typed;
   refusal?: Refusal;
 }
 
-export function ColumnsPage({ trial, profiles, layout: { columns, messages }, typed, refusal }: ColumnsProps): VNode {
+export function ColumnsPage({ trial, profiles, columns, sheets, typed, refusal }: ColumnsProps): VNode {
   const { say } = useVisit();
   const choices = COLUMN_FIELDS.map((field): [string, string] => [field, say(`column.${field}`)]);
   const optionsFor = (field: string): [string, string][] => [
@@ -150,8 +151,13 @@ export function ColumnsPage({ trial, profiles, layout: { columns, messages }, ty
     <Layout title={trial.name} current="try">
       <h1>{legible(trial.name)}</h1>
       {refusal && <FileFault name={trial.name} refusal={refusal} />}
+      {sheets && sheets.others.length > 0 && (
+        <p class="notice warn">
+          {say("try.other_sheets", { name: legible(sheets.read), others: legible(sheets.others.join(", ")) })}
+        </p>
+      )}
       <Card title={say("try.columns")}>
-        <PostForm action={`/review/try/${trial.id}`}>
+        <PostForm action={`/review/try/${trial.id}`} data-keep={`columns-${trial.id}`}>
           <p>{columns.length > 0 ? say("try.columns_hint") : say("try.is_zendesk")}</p>
           {columns.map(({ title, example, field }, i) => (
             <div key={title} class="column">
@@ -160,11 +166,7 @@ export function ColumnsPage({ trial, profiles, layout: { columns, messages }, ty
               <span class="excerpt">{legible(example)}</span>
             </div>
           ))}
-          {columns.length > 0 && (
-            <Tick name="messages" checked={messages}>
-              {say("try.is_messages")}
-            </Tick>
-          )}
+          {columns.length > 0 && <p class="quiet">{say("try.role_hint")}</p>}
           <p class="line fields-line">
             <Field title={say("try.dates")}>
               <Select
