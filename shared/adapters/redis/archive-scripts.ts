@@ -10,6 +10,7 @@ import { TICKET_FUNCTIONS } from "./ticket-scripts.ts";
  * unarchived  Sorted set: the records with a change that the history lacks, by the time of the first.
  * archiving   Hash: those of them that an archiver has in hand, with the version of its copy.
  * archived    Sorted set: the records that are safe in PostgreSQL, by since when.
+ * drawing     There while a certificate's sample is being put back. Nothing leaves then.
  * erasures    Sorted set: the keys of erased tickets, by the version at which that was. Each stays until the history has it.
  */
 
@@ -138,7 +139,7 @@ end`;
  */
 export const EVICT = `${FUNCTIONS}
 ${WHILE_BOUND} 0 end
-if redis.call('HEXISTS', history, 'cursor') == 1 then return 0 end
+if redis.call('HEXISTS', history, 'cursor') == 1 or redis.call('EXISTS', prefix .. 'drawing') == 1 then return 0 end
 
 local function is_awaited(id)
   for _, field in ipairs(redis.call('HKEYS', record(id))) do
@@ -166,6 +167,10 @@ for _, id in ipairs(ids) do
   end
 end
 return #ids`;
+
+/** Stops or, without `args.is_on`, resumes eviction, so that a sample's first drafts stay until its last is back. */
+export const DRAWING = `
+if args.is_on then redis.call('SET', prefix .. 'drawing', 1, 'PX', ${MINUTE_MS}) else redis.call('DEL', prefix .. 'drawing') end`;
 
 /**
  * Puts the copy `args.id` back, from the texts audit.FIELD and record.FIELD, so that the usual scripts can change it. It does

@@ -4,7 +4,7 @@ import type { Fields, RecordCopy } from "../../domain/ports/history.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { isValidationId } from "../../domain/submission.ts";
 import type { Config } from "../../policy/config.ts";
-import { RESTORE, SINCE_COPIED } from "./archive-scripts.ts";
+import { DRAWING, RESTORE, SINCE_COPIED } from "./archive-scripts.ts";
 import { entriesReader } from "./audit-log.ts";
 import type { Connections } from "./connections.ts";
 import { controlsOf } from "./controls.ts";
@@ -40,6 +40,7 @@ export function withHistory(
   const script = scriptsOn(connections, config);
   const sinceCopied = script<[number, number, number, string[]]>("sinceCopied", SINCE_COPIED);
   const restore = script<void>("restore", RESTORE);
+  const drawing = script<void>("drawing", DRAWING);
   const readEntries = entriesReader(connections, config);
 
   async function archived(id: string): Promise<{ copy: RecordCopy; surroundings: Surroundings } | undefined> {
@@ -103,8 +104,11 @@ export function withHistory(
       ...samples,
       unlabel: (id, watch) => changing(id, () => samples.unlabel(id, watch)),
       async openStudy(study) {
-        for (const id of [...study.sample.map(([id]) => id), ...study.decoys]) await bringBack(id);
-        return samples.openStudy(study);
+        for (const id of [...study.sample.map(([id]) => id), ...study.decoys]) {
+          await drawing({ is_on: true });
+          await bringBack(id);
+        }
+        return samples.openStudy(study).finally(() => drawing());
       },
     },
   };
