@@ -46,7 +46,7 @@ spec:
     - type: prometheus
       metadata:
         query: sum(max by (state) (draftgate_queue_depth{namespace="draftgate", queue="grounding"}))
-        threshold: "24"
+        threshold: "12"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

@@ -1,12 +1,13 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { freePort } from "../../scripts/find-redis.ts";
 import { inOrder } from "../../shared/basics/in-order.ts";
 import { ROLES } from "../../shared/domain/topology.ts";
 import { GOOD, REFUND_PROMISE, readCases, TRIAGE, triage } from "../support/cases.ts";
 import { clientFor, folderWith } from "../support/fleet.ts";
+import { startPostgres } from "../support/postgres.ts";
 import { startReceiver } from "../support/review.ts";
 import { composeConfig, pathsOf } from "./compose.ts";
 import { buildImage } from "./image.ts";
@@ -89,15 +90,21 @@ test("the Dockerfile's steps make an image in which every service runs with no m
 
   const { services } = await composeConfig();
   const [redisPort, receiver] = [await startRedis(services.redis), await startReceiver()];
+  const postgres = await startPostgres();
+  onTestFinished(postgres.stop);
+  const settings = { ...receiver.env, DATABASE_URL: await postgres.newDatabase() };
   const running = {};
   for (const role of ROLES) {
-    const options = optionsOf(image, services[role], redisPort, receiver.env);
+    const options = optionsOf(image, services[role], redisPort, settings);
     const worker = await start([...image.entrypoint, ...services[role].command], /"url":"(.+?)"/, options);
     await run(image.healthcheck, { ...options, env: { ...options.env, PORT: new URL(worker.match[1]).port } });
     running[role] = { ...worker, options };
   }
   await expect(run(image.healthcheck, { env: { PORT: `${await freePort()}` } })).rejects.toThrow();
-  expect(await run(["draftgate", "doctor"], running.gateway.options)).toContain("Faults: 0. Warnings: 0.");
+  // The archiver's first round sets the history up.
+  await expect
+    .poll(() => run(["draftgate", "doctor"], running.gateway.options), { timeout: 30_000 })
+    .toContain("Faults: 0. Warnings: 0.");
 
   const gateway = clientFor(running.gateway.match[1]);
   const { DRAFTGATE_API_KEYS, REDIS_PASSWORD } = services.gateway.environment;
