@@ -47,7 +47,7 @@ export const readingDrafts = (command: Command): Command =>
   readingRows(command)
     .option(
       "--messages",
-      "each row is one message; --map then knows ticket_id, role, text, public, at, author and tags",
+      "each row is one message; --map then knows ticket_id, role, text, public, private, at, author and tags",
     )
     .addOption(
       new Option("--dates <order>", "whether the day or the month comes first in 03/04/2027").choices(["dmy", "mdy"]),
