@@ -28,6 +28,11 @@ function reservoir<T>(size: number): { kept: T[]; offer(item: T): void } {
 /** Of `checks` that this pipeline made, only `found` can be drawn. `others` were made by another. */
 export type TooFew = Record<"found" | "size" | "checks" | "others", number>;
 
+export function causeOf({ found, checks, others }: TooFew): "other_policy" | "none_fit" | "more_traffic" {
+  if (checks === 0 && others > 0) return "other_policy";
+  return checks > 0 && found === 0 ? "none_fit" : "more_traffic";
+}
+
 /** The last hour of retention is left out, so that no text expires while the sample is drawn. */
 export const earliestToDraw = ({ policy }: Config): number =>
   Date.now() - (policy.retention_days.texts - 1 / 24) * DAY_MS;

@@ -58,11 +58,9 @@ async function pastDrafts({ log, trials }: ServicePorts, profiles: string[], mos
     if (texts) drafts.push(...pastDraftOf(`/items/${entry.check_id}`, texts, storedCase(entry, texts)?.accepts ?? []));
   }
   const trial = (await trials.list()).find(({ state, profile }) => state === "done" && profiles.includes(profile));
-  for (const [i, { checked }] of trial && drafts.length < most
-    ? (await trials.rows(trial.id, 0, most - drafts.length)).entries()
-    : [])
-    if (checked)
-      drafts.push(...pastDraftOf(`/try/${trial?.id}?row=${i}`, { ...checked, final_text: undefined }, checked.accepts));
+  const rows = trial && drafts.length < most ? await trials.rows(trial.id, 0, most - drafts.length) : [];
+  for (const [i, { checked }] of rows.entries())
+    if (checked) drafts.push(...pastDraftOf(`/try/${trial?.id}?row=${i}`, checked, checked.accepts));
   return drafts;
 }
 

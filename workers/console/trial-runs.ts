@@ -11,7 +11,7 @@ import type { User } from "../../shared/domain/review.ts";
 import type { Decision } from "../../shared/domain/verdict.ts";
 import { addCounts, checkCounts, labelCounts } from "../../shared/evaluation/counts.ts";
 import { evalCaseOf, withoutLabels } from "../../shared/evaluation/eval-case.ts";
-import type { ReadOptions, Row } from "../../shared/files/row.ts";
+import type { Row } from "../../shared/files/row.ts";
 import { fileFault } from "../../shared/files/row.ts";
 import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import type { Config } from "../../shared/policy/config.ts";
@@ -20,8 +20,6 @@ import { toPlain } from "../../shared/reading/text/plain.ts";
 import { describeError } from "../../shared/runtime/telemetry/errors.ts";
 import { pastDraftOf } from "./policy-preview.ts";
 import type { ServicePorts } from "./services.ts";
-import type { SheetColumn } from "./trial-sheet.ts";
-import { rowsOfSheet } from "./trial-sheet.ts";
 
 /** Runs trials in this process, one at a time in the whole fleet. Each method throws a Refusal or an InputError. */
 export interface TrialRuns {
@@ -31,7 +29,7 @@ export interface TrialRuns {
   upload(file: UploadedFile, encoding: string, user: User): Promise<string>;
   contentOf(id: string): Promise<SheetContent>;
   /** Gives way as soon as the run has begun. */
-  start(id: string, profile: string, columns: SheetColumn[], dates: ReadOptions["dates"]): Promise<void>;
+  start(id: string, profile: string, rows: Row[]): Promise<void>;
   /** Starts a new trial of the same rows under the policy as it is now, and gives its id. */
   repeat(id: string, user: User): Promise<string>;
   rowsOf(id: string): AsyncGenerator<TrialRow>;
@@ -201,14 +199,13 @@ export function createTrialRuns({
       return trial.id;
     },
 
-    start: async (id, profile, columns, dates) =>
-      begin(await get(id), profile, await rowsOfSheet(await contentOf(id), columns, dates)),
+    start: async (id, profile, rows) => begin(await get(id), profile, rows),
 
     async repeat(id, user) {
       const { name, profile } = await get(id);
       const jobs: Job[] = [];
       for await (const { line, checked } of rowsOf(id)) {
-        const [draft] = checked ? pastDraftOf("", { ...checked, final_text: undefined }, checked.accepts) : [];
+        const [draft] = checked ? pastDraftOf("", checked, checked.accepts) : [];
         const value = draft && { ...draft.request, expected_decision: draft.accepts };
         jobs.push(
           value

@@ -19,9 +19,12 @@ const DAY_OF_MONTH = withWords(/<company_rule.day_of_month>/iu);
 const MINUTES_IN_A_DAY = 1440;
 const UNITS = { amount: "money", percent: "percent", duration: "duration" };
 
+/** A sentence is read once, however many rules ask. */
+const figuresOf = memoized(figuresIn);
+
 /** The figures of a kind in a sentence, a duration in days. A date or a link has no size. */
 function figuresOfKind(kind: FigureKind, sentence: Sentence): number[] {
-  const { quantities, literals } = figuresIn(sentence);
+  const { quantities, literals } = figuresOf(sentence);
   const withUnits = quantities.filter(({ unit }) => unit !== "").map(({ span }) => span);
   const isThere = {
     link: () => LINK.test(sentence.text) || literals.some((literal) => literal.kind === "link"),

@@ -4,7 +4,13 @@ import type { Store } from "../../../shared/domain/ports/store.ts";
 import { type Conclusion, statementOf, usualSampleSize } from "../../../shared/evaluation/certification.ts";
 import { draftsNeeded, percent } from "../../../shared/evaluation/statistics.ts";
 import type { TooFew } from "../../../shared/evaluation/study.ts";
-import { concludeStudy, drawStudy, earliestToDraw, storeCertificate } from "../../../shared/evaluation/study.ts";
+import {
+  causeOf,
+  concludeStudy,
+  drawStudy,
+  earliestToDraw,
+  storeCertificate,
+} from "../../../shared/evaluation/study.ts";
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
 import { pagesUrl } from "../../../shared/runtime/pages-url.ts";
 import type { RunOptions } from "../../rows/run-rows.ts";
@@ -41,13 +47,15 @@ function termsOf({ profile, maxFalseAllow, confidence = 0.95, days = 30 }: Certi
   return { profile, pipeline_hash: config.pipelineHash(config.profile(profile)), max_false_allow, confidence, days };
 }
 
-function whyTooFew({ found, size, checks, others }: TooFew): string {
-  const cure =
-    checks === 0 && others > 0
-      ? `${others} were checked under another policy, prompt, version or model. Run this with the fleet's DRAFTGATE_CONFIG and DRAFTGATE_MODEL, or wait for new traffic.`
-      : checks > 0 && found === 0
-        ? "Look at auto_send.tiers and auto_send.scored_by: the built-in scorer counts only when it is listed. A draft that an audit or an earlier sample drew does not count."
-        : "Let more traffic through, in shadow mode if you like, or ask for a looser bound or a smaller --sample.";
+function whyTooFew(tooFew: TooFew): string {
+  const { found, size, checks, others } = tooFew;
+  const cure = {
+    other_policy: `${others} were checked under another policy, prompt, version or model. Run this with the fleet's DRAFTGATE_CONFIG and DRAFTGATE_MODEL, or wait for new traffic.`,
+    none_fit:
+      "Look at auto_send.tiers and auto_send.scored_by: the built-in scorer counts only when it is listed. A draft that an audit or an earlier sample drew does not count.",
+    more_traffic:
+      "Let more traffic through, in shadow mode if you like, or ask for a looser bound or a smaller --sample.",
+  }[causeOf(tooFew)];
   return `The sample takes ${size} drafts that the profile would auto-send, and only ${found} of ${checks} recent checks can be drawn. ${cure}`;
 }
 

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { queryOf } from "../../basics/query.ts";
 import type { CheckRequest as CheckRequestSchema } from "../../domain/check-request.ts";
 import type {
   HistoryPage,
@@ -58,13 +59,6 @@ type Kind = typeof CHECKS | typeof VALIDATIONS;
 const LONGEST_REQUEST_MS = 25_000;
 
 const pathOf = (kind: Kind, id: string): string => `${kind.path}/${encodeURIComponent(id)}`;
-
-const queryOf = (query: object): URLSearchParams =>
-  new URLSearchParams(
-    Object.entries(query).flatMap(([name, value]): [string, string][] =>
-      value === undefined ? [] : [[name, String(value)]],
-    ),
-  );
 
 /** A repeated request is the same check, so the client can retry any of them. */
 export function createClient(options: ClientOptions): Client {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { parseJson } from "../../basics/json.ts";
+import { queryOf } from "../../basics/query.ts";
 import { retryAfterMs } from "../../basics/retry-after.ts";
 import { MINUTE_MS } from "../../basics/time.ts";
 import { InputError } from "../../domain/input-error.ts";
@@ -43,10 +44,8 @@ export const ask = (
 /** A reader that only ever sends GET. It waits as long as a 429 asks, and tries again after a 5xx or a lost connection. */
 export function createApi({ url, credentials, cure, onPause }: ApiOptions): Api {
   const getIfThere: Api["getIfThere"] = async (path, query, schema) => {
-    const pairs = Object.entries(query).flatMap(([name, value]): [string, string][] =>
-      value === undefined ? [] : [[name, String(value)]],
-    );
-    const address = `${url}${path}${pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : ""}`;
+    const search = String(queryOf(query));
+    const address = `${url}${path}${search && `?${search}`}`;
     for (let tries = 1, wasRefused = false, renews = false; ; tries++) {
       const answer = await ask(address, { headers: { accept: "application/json", ...(await credentials(renews)) } });
       const { status = 0 } = answer ?? {};

@@ -15,7 +15,7 @@ export interface Note {
 export interface Texts {
   verdict: Verdict;
   stored: Stored;
-  final_text: string | undefined;
+  final_text?: string;
 }
 
 /** The feedback log: for each check, a hash with its audit record and one field of JSON for each label. */

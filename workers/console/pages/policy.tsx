@@ -56,7 +56,7 @@ export function addPolicyPages(site: Site, services: Services): void {
   async function draftNamedIn({ check = "", trial, row }: Form): Promise<{ verdict?: Verdict; first: PastDraft[] }> {
     const [found] = trial ? await trials.rows((await runs.get(trial)).id, countIn(row) ?? 0, 1) : [];
     const texts = found?.checked
-      ? { ...found.checked, final_text: undefined }
+      ? found.checked
       : isRecordId(check) && !isValidationId(check)
         ? await log.texts(check)
         : undefined;

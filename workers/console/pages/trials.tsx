@@ -10,7 +10,7 @@ import { RESULT_COLUMNS, resultRowOf } from "../../../shared/evaluation/result-s
 import { nameOf } from "../../../shared/files/table.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
 import type { Services } from "../services.ts";
-import { columnsOf } from "../trial-sheet.ts";
+import { columnsOf, rowsOfSheet } from "../trial-sheet.ts";
 import { noteIn } from "../views/reasons.ts";
 import { TrialPage, TrialRowPage, trialReport } from "../views/trial.tsx";
 import type { TryProps } from "../views/try.tsx";
@@ -94,12 +94,15 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
   });
 
   site.for("lead", "POST", "/try/:id", async ({ id, form }) => {
-    const columns = columnsOf(await runs.contentOf(id)).map((column, i) => ({
+    const content = await runs.contentOf(id);
+    const columns = columnsOf(content).map((column, i) => ({
       ...column,
       field: form[`column_${i}`] ?? "",
     }));
     const dates = (["dmy", "mdy"] as const).find((order) => order === form.dates);
-    const refusal = await runs.start(id, form.profile ?? "default", columns, dates).catch(refusalOf);
+    const refusal = await rowsOfSheet(content, columns, dates)
+      .then((rows) => runs.start(id, form.profile ?? "default", rows))
+      .catch(refusalOf);
     return refusal
       ? {
           status: refusal.status,

@@ -7,6 +7,7 @@ import { hasHole } from "../holes.ts";
 import type { ItemDetails } from "../item-actions.ts";
 import type { Attempt } from "./attempt.tsx";
 import { RefusedAttempt } from "./attempt.tsx";
+import { NoteInput } from "./fields.tsx";
 import { type Parent, PostForm } from "./parts.tsx";
 import { uncured } from "./revision.ts";
 import { startingTexts } from "./starting-texts.ts";
@@ -168,13 +169,7 @@ export function Actions({ details, item, link, attempt }: ActionsProps): VNode {
           {say("actions.reject")}
         </Choice>
         <span class="extras">
-          <input
-            name="reason"
-            value={typed.reason}
-            maxlength={2000}
-            aria-label={say("actions.note")}
-            placeholder={say("actions.note")}
-          />
+          <NoteInput name="reason" value={typed.reason} maxlength={2000} label={say("actions.note")} />
           {isVerdict(result) && (
             <input
               name="qa_score"

@@ -3,6 +3,7 @@ import type { Result } from "../../../shared/domain/check-record.ts";
 import { isVerdict } from "../../../shared/domain/check-record.ts";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { type Candidate, faultsOf, objectionsTo } from "../approval.ts";
+import { NoteInput } from "./fields.tsx";
 import { Badge, legible, Refused } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -61,12 +62,11 @@ export function RefusedAttempt({ attempt, result }: { attempt: Attempt; result: 
           {isOverride && (
             <>
               <input type="hidden" name="overrides" value="yes" />
-              <input
+              <NoteInput
                 name="override_reason"
                 value={typed.override_reason}
                 maxlength={1000}
-                aria-label={say("actions.reason_to_override")}
-                placeholder={say("actions.reason_to_override")}
+                label={say("actions.reason_to_override")}
                 data-focus={!attempt.panel || undefined}
               />
             </>

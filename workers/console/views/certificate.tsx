@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Certificate, Study } from "../../../shared/domain/certificate.ts";
 import { conclude, type Labelled, statementOf } from "../../../shared/evaluation/certification.ts";
 import { percent } from "../../../shared/evaluation/statistics.ts";
-import { curveOf, type TooFew } from "../../../shared/evaluation/study.ts";
+import { causeOf, curveOf, type TooFew } from "../../../shared/evaluation/study.ts";
 import type { AutoSendState } from "../auto-send-state.ts";
 import { ProfileState } from "./controls.tsx";
 import { Curve } from "./curve.tsx";
@@ -37,18 +37,11 @@ export interface CertificateProps {
 
 function Draw({ state: { profile }, sizes, tooFew }: CertificateProps): VNode {
   const { say } = useVisit();
-  const why =
-    tooFew &&
-    (tooFew.checks === 0 && tooFew.others > 0
-      ? "other_policy"
-      : tooFew.checks > 0 && tooFew.found === 0
-        ? "none_fit"
-        : "more_traffic");
   return (
     <>
-      {tooFew && why && (
+      {tooFew && (
         <p class="notice bad" role="alert">
-          {say("certificate.too_few", tooFew)} {say(`certificate.${why}`)}
+          {say("certificate.too_few", tooFew)} {say(`certificate.${causeOf(tooFew)}`)}
         </p>
       )}
       <PostForm action={linkTo("/certificate/draw", { profile: profile.name })} class="line fields-line">

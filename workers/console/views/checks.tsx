@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { dayOf } from "../../../shared/basics/time.ts";
 import type { LogEntry } from "../../../shared/domain/log-entry.ts";
 import type { Texts } from "../../../shared/domain/ports/audit-log.ts";
 import type { CountedQuery } from "../../../shared/evaluation/counted-checks.ts";
@@ -57,7 +58,7 @@ export function ChecksPage({ query, checks, next }: ChecksProps): VNode {
   const [kind, first = "", ...rest] = query.count.split(",")[0]?.split(":") ?? [];
   const key = `checks.of.${kind}`;
   const title = say(isMessageKey(key) ? key : "checks.of.cases", { code: term(first), given: term(rest[0] ?? "") });
-  const days = [query.from, query.to].map((time) => new Date(time).toISOString().slice(0, 10)).join(" – ");
+  const days = [query.from, query.to].map(dayOf).join(" – ");
   return (
     <Layout title={title} current="quality">
       <header class="head">

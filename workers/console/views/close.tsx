@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { ItemQuery, ReviewItem } from "../../../shared/domain/review.ts";
+import { NoteInput } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, legible, PostForm } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
@@ -21,12 +22,7 @@ export function ClosePage({ items, query }: { items: ReviewItem[]; query: ItemQu
           ))}
           {items.length > 0 && (
             <>
-              <input
-                name="reason"
-                maxlength={2000}
-                placeholder={say("actions.note")}
-                aria-label={say("actions.note")}
-              />
+              <NoteInput name="reason" maxlength={2000} label={say("actions.note")} />
               <button type="submit" name="confirm" value="yes" class="danger">
                 {say("close.confirm", { count: items.length })}
               </button>

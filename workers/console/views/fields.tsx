@@ -71,3 +71,15 @@ export const TextBox = ({
   rows?: number;
   required?: boolean;
 }): VNode => <textarea name={name} rows={rows} required={required}>{`\n${text}`}</textarea>;
+
+/** A one-line field whose name stands inside it. */
+export const NoteInput = ({
+  label,
+  ...input
+}: {
+  label: string;
+  name: string;
+  value?: string;
+  maxlength: number;
+  "data-focus"?: boolean;
+}): VNode => <input {...input} aria-label={label} placeholder={label} />;

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { Select } from "./fields.tsx";
 import { useVisit } from "./visit.ts";
 
 interface PeriodProps {
@@ -13,21 +14,18 @@ export function PeriodFields({ profiles, profile, weeks, choices }: PeriodProps)
   const { say } = useVisit();
   return (
     <>
-      <select name="profile" aria-label={say("quality.profile")}>
-        <option value="">{say("quality.all_profiles")}</option>
-        {profiles.map((name) => (
-          <option key={name} selected={name === profile}>
-            {name}
-          </option>
-        ))}
-      </select>
-      <select name="weeks" aria-label={say("quality.weeks")}>
-        {choices.map((count) => (
-          <option key={count} value={count} selected={count === weeks}>
-            {say("quality.weeks_count", { count })}
-          </option>
-        ))}
-      </select>
+      <Select
+        name="profile"
+        label={say("quality.profile")}
+        value={profile}
+        options={[["", say("quality.all_profiles")], ...profiles.map((name) => [name, name] as const)]}
+      />
+      <Select
+        name="weeks"
+        label={say("quality.weeks")}
+        value={String(weeks)}
+        options={choices.map((count) => [String(count), say("quality.weeks_count", { count })])}
+      />
       <button type="submit">{say("quality.show")}</button>
     </>
   );

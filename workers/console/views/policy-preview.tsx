@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import type { Difference, PolicyPreview, SettingChange } from "../policy-preview.ts";
+import { NoteInput } from "./fields.tsx";
 import type { Parent } from "./parts.tsx";
 import { Badge, Chips, legible } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
@@ -95,7 +96,5 @@ export function Preview({ proposal, children }: Parent & { proposal: Proposal })
 
 export const NoteField = ({ value }: { value?: string }): VNode => {
   const { say } = useVisit();
-  return (
-    <input name="note" value={value} maxlength={500} placeholder={say("policy.note")} aria-label={say("policy.note")} />
-  );
+  return <NoteInput name="note" value={value} maxlength={500} label={say("policy.note")} />;
 };
