@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
 import { watchFleet } from "../shared/adapters/bullmq/fleet-gauges.ts";
 import { createQueues } from "../shared/adapters/bullmq/queues.ts";
+import { memoryCounters } from "../shared/adapters/models/memory-counters.ts";
 import { connect } from "../shared/adapters/redis/connections.ts";
 import { createFailures } from "../shared/adapters/redis/failures.ts";
 import { IN_A_CLUSTER, readRedisState } from "../shared/adapters/redis/redis-state.ts";
@@ -31,7 +32,9 @@ import { createAccess } from "../workers/gateway/access.ts";
 import { addApi } from "../workers/gateway/api.ts";
 import { handleCallersJob } from "../workers/gateway/callers-jobs.ts";
 import { createIntake } from "../workers/gateway/intake.ts";
+import { panelRoute } from "../workers/gateway/panel-route.ts";
 import { pingRoute } from "../workers/gateway/ping.ts";
+import { createPreview } from "../workers/gateway/previews.ts";
 import { createServer } from "../workers/gateway/server.ts";
 import { readUpload } from "../workers/read-upload.ts";
 import { wirePipeline } from "../workers/stages.ts";
@@ -116,8 +119,15 @@ export async function startFleet(
     const intake = waiter && createIntake({ ...ports, pipeline, waiter, drive: runner.drive });
     if (intake) {
       const services = createServices({ ...ports, pipeline, readUpload, signal: stopping.signal });
-      await addApi(server, intake, createAccess(config, store.users.userOf), [
+      const api = {
+        intake,
+        preview: createPreview({ pipeline, currentConfig, metrics, counters: memoryCounters() }),
+        authorize: createAccess(config, store.users.userOf),
+        hasPanels: config.policy.api_keys.some(({ panel }) => panel),
+      };
+      await addApi(server, api, [
         pingRoute,
+        panelRoute(currentConfig),
         ...historyRoutes(services),
         ...reviewRoutes(services),
       ]);

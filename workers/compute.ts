@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { Piscina } from "piscina";
 import { once } from "../shared/basics/once.ts";
+import { HOUR_MS } from "../shared/basics/time.ts";
 import { TEXT_WORK_MS } from "../shared/domain/limits.ts";
 import { type ConfigData, configToData } from "../shared/policy/config.ts";
 import { PACKAGE_FILE } from "../shared/policy/files.ts";
@@ -28,20 +29,34 @@ const onTheLoop = batchesWithTimeLimit(300);
 export const computeInPlace: ComputeWith = (tools) => async (work, input) =>
   withTimeLimit(TEXT_WORK_MS, () => work(input, tools));
 
-/** Small work runs at once. Large or slow work runs in a thread, which starts when it is first needed. */
-export function computeWithThreads(contracts: () => ContractFile[]): ComputeWith {
+type Pool = Pick<NonNullable<ConstructorParameters<typeof Piscina>[0]>, "maxThreads" | "idleTimeout" | "niceIncrement">;
+
+/** Runs work in threads, which start when they are first needed. `input` is JSON. */
+function threadsOf(pool: Pool, contracts: () => ContractFile[]) {
   const threads = once(
     () =>
       new Piscina<Task, string | null>({
+        ...pool,
         filename: join(dirname(PACKAGE_FILE), "dist/workers/text-thread.js"),
         workerData: contracts(),
         minThreads: 0,
-        maxThreads: 2,
-        idleTimeout: 30_000,
-        niceIncrement: 5,
         resourceLimits: { maxOldGenerationSizeMb: 384 },
       }),
   );
+  return async <Output>(name: string, input: string, { config }: Tools, signal: AbortSignal): Promise<Output> => {
+    const output = await threads()
+      .run({ name, input, config: configToData(config) }, { signal })
+      .catch((error) => {
+        if (!signal.aborted) throw error;
+      });
+    if (!output) throw new OutOfTime();
+    return JSON.parse(output);
+  };
+}
+
+/** Small work runs at once. Large or slow work runs in a thread. */
+export function computeWithThreads(contracts: () => ContractFile[]): ComputeWith {
+  const inThread = threadsOf({ maxThreads: 2, idleTimeout: 30_000, niceIncrement: 5 }, contracts);
   return (tools, signal) => async (work, given) => {
     const input = JSON.stringify(given);
     try {
@@ -49,12 +64,12 @@ export function computeWithThreads(contracts: () => ContractFile[]): ComputeWith
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
     }
-    const output = await threads()
-      .run({ name: work.name, input, config: configToData(tools.config) }, { signal })
-      .catch((error) => {
-        if (!signal.aborted) throw error;
-      });
-    if (!output) throw new OutOfTime();
-    return JSON.parse(output);
+    return inThread(work.name, input, tools, signal);
   };
+}
+
+/** All work runs in one thread of low priority, so it takes neither the event loop nor a thread from a real check. */
+export function computeAside(): ComputeWith {
+  const inThread = threadsOf({ maxThreads: 1, idleTimeout: HOUR_MS, niceIncrement: 10 }, () => []);
+  return (tools, signal) => (work, given) => inThread(work.name, JSON.stringify(given), tools, signal);
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { ChatRequest as ChatRequestSchema } from "../shared/domain/chat.ts";
 import type { CheckRequest as CheckRequestSchema } from "../shared/domain/check-request.ts";
 import type { ValidationRequest as ValidationRequestSchema, ValidationResult } from "../shared/domain/validation.ts";
 import type { Verdict } from "../shared/domain/verdict.ts";
@@ -14,6 +15,8 @@ export { defineRule, type Finding, holding, type Rule, type RuleInput, saying } 
 export type { ContractDefinition } from "./validator/contract.ts";
 export type { ValidationResult, Verdict };
 export type CheckRequest = z.input<typeof CheckRequestSchema>;
+/** A request with `messages`, which needs no `draft_reply`. */
+export type ChatRequest = z.input<typeof ChatRequestSchema>;
 export type ValidationRequest = z.input<typeof ValidationRequestSchema>;
 
 export interface GateOptions extends ConfigOptions, Pick<Extensions, "rules" | "contracts"> {
@@ -23,7 +26,7 @@ export interface GateOptions extends ConfigOptions, Pick<Extensions, "rules" | "
 
 /** Each method rejects with an InputError for a bad request, and with nothing else. */
 export interface Gate {
-  check(request: CheckRequest): Promise<Verdict>;
+  check(request: CheckRequest | ChatRequest): Promise<Verdict>;
   validate(request: ValidationRequest): Promise<ValidationResult>;
 }
 

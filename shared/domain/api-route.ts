@@ -1,11 +1,13 @@
 import type { z } from "zod";
+import type { PanelKey } from "./panel-key.ts";
 import type { User } from "./review.ts";
 
 /**
- * Who may call a route. A `caller` has an API key. An `operator` has a key for every profile, or is a lead. A `reviewer`
+ * Who may call a route. A `caller` has an API key, and `panel` also lets in the key of an agent's panel.
+ * An `operator` has a key for every profile, or is a lead. A `reviewer`
  * and a `lead` have signed in: a key never stands in for a person.
  */
-export type Access = "anyone" | "caller" | "operator" | "reviewer" | "lead";
+export type Access = "anyone" | "panel" | "caller" | "operator" | "reviewer" | "lead";
 
 export interface Call<A extends Access, Input> {
   /** The path's parameters. */
@@ -15,6 +17,8 @@ export interface Call<A extends Access, Input> {
   user: A extends "reviewer" | "lead" ? User : User | undefined;
   /** Throws for a profile that the caller's key may not use. */
   allow(profile: string): void;
+  /** Set when the caller has a panel's key. */
+  panel?: PanelKey;
   token: string;
   ip: string;
 }

@@ -25,6 +25,8 @@ export interface CheckRecord {
   /** Feedback said that it should not be sent. */
   isWithdrawn: boolean;
   controls: Controls;
+  /** The check that the verdict names in `revised`, while it is kept. */
+  mended?: CheckResult;
   stored: Stored;
   callback_url: string | undefined;
   /** The deliveries that its item's closing starts. */

@@ -64,6 +64,13 @@ export const CALLBACK_FIELDS = {
   ),
 };
 
+export const AutoRevise = z.strictObject({ max_attempts: z.int().min(0).max(3).default(0) });
+
+const Attachment = z.union(
+  [z.object({ name: Name }), Name.transform((name) => ({ name }))],
+  'must be a file\'s name, or an object such as {"name": "invoice.pdf"}.',
+);
+
 export const CheckRequest = z.object({
   draft_reply: ReplyText.describe("The reply to check: plain text, Markdown or HTML."),
   ticket_id: Name.optional(),
@@ -73,6 +80,16 @@ export const CheckRequest = z.object({
   ),
   retrieved_sources: Sources.optional(),
   history: z.array(Turn).optional(),
+  system_prompt: z
+    .string()
+    .optional()
+    .describe("The instructions of the bot that wrote the draft. They are no evidence, and quoting them is a leak."),
+  attachments: z
+    .array(Attachment)
+    .max(LIMITS.attachments)
+    .optional()
+    .describe("What goes out with the reply. An empty list means that nothing does, and no list that it is not known."),
+  auto_revise: AutoRevise.optional().describe("Takes the place of the profile's setting."),
   policy: z
     .looseObject({ forbidden_phrases: z.array(Name).optional() })
     .optional()

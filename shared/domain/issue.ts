@@ -37,6 +37,7 @@ export const ISSUE_CODES = {
   unsupported_claim: ["accuracy", "medium"],
   hidden_uncertainty: ["accuracy", "low"],
   missing_context: ["completeness", "high"],
+  missing_attachment: ["completeness", "high"],
   template_residue: ["completeness", "high"],
   unanswered_question: ["completeness", "medium"],
   missing_information: ["completeness", "medium"],
@@ -73,6 +74,10 @@ export const Issue = z.object({
   evidence: z.string().optional(),
   span: SpanSchema.optional().describe("[start, end) in UTF-16 units of draft_reply as submitted."),
   fix: z.string(),
+  edit: z
+    .object({ span: SpanSchema, text: z.string() })
+    .optional()
+    .describe("A mechanical cure: this text in place of this span of draft_reply."),
   stage: z.enum(["rules", "scorer", "grounding"]),
   basis: Basis,
   needs: z

@@ -2,6 +2,7 @@ export const LIMITS = {
   request_bytes: 2 * 1024 * 1024,
   draft_characters: 50_000,
   sources: 200,
+  attachments: 200,
   nesting: 32,
   output_characters: 200_000,
   tool_calls: 100,

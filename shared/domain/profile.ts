@@ -1,7 +1,7 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
 import { READER_LANGUAGES } from "../messages/catalog.ts";
-import { ActionNames } from "./check-request.ts";
+import { ActionNames, AutoRevise } from "./check-request.ts";
 import { CompanyRules } from "./company-rule.ts";
 import { Criterion, Severity } from "./issue.ts";
 import { Team, Tier } from "./verdict.ts";
@@ -83,6 +83,7 @@ export const ProfileSettings = z.strictObject({
       audit_share: z.number().min(0).max(1).default(0.02),
     })
     .prefault({}),
+  auto_revise: AutoRevise.prefault({}),
   shadow: z.boolean().default(false),
   review: z
     .strictObject({

@@ -23,6 +23,9 @@ export const notFound = (): Refusal =>
     "Nothing has this id. Use the id from the answer to a POST. Results are kept until their retention ends.",
   );
 
+export const notForAPanel = (what: string): Refusal =>
+  new Refusal(403, "panel_key", `This key is for an agent's panel, and may not ${what}.`);
+
 export const NOT_THIS_NODE =
   "This Redis Cluster node does not serve the slot of DRAFTGATE_PREFIX, and Draftgate follows no redirect. Point REDIS_URL at a Redis that is no cluster, or at the node that owns the slot.";
 

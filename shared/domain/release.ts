@@ -8,7 +8,8 @@ import type { ValidationResult } from "./validation.ts";
 import type { Verdict } from "./verdict.ts";
 import { because } from "./verdict.ts";
 
-function heldFor(reason: Message | undefined, verdict: Verdict): Verdict {
+/** The verdict, with its auto-send taken away if there is a reason. */
+export function heldFor(reason: Message | undefined, verdict: Verdict): Verdict {
   if (!reason || !verdict.safe_to_send) return verdict;
   return {
     ...verdict,
@@ -78,6 +79,16 @@ function currentValidation(result: ValidationResult, { review }: CheckResult): V
   };
 }
 
+/** A reviewer may have changed the mended text since, and then it is their text that may go out. */
+function withCurrentRevision(verdict: Verdict, { mended }: CheckResult): Verdict {
+  const { revised } = verdict;
+  if (!revised) return verdict;
+  const safe_to_send = mended !== undefined && (currentResult(mended) as Verdict).approved_text === revised.text;
+  return { ...verdict, revised: { ...revised, safe_to_send } };
+}
+
 /** Whether a draft may go out, or an action be taken, is worked out here at every read and delivery. The decision never changes. */
 export const currentResult = (finished: CheckResult): Result =>
-  isVerdict(finished.result) ? currentVerdict(finished.result, finished) : currentValidation(finished.result, finished);
+  isVerdict(finished.result)
+    ? withCurrentRevision(currentVerdict(finished.result, finished), finished)
+    : currentValidation(finished.result, finished);

@@ -102,16 +102,29 @@ function callbackEventOf(on: CallbackOn, opensItem: boolean): EventName | undefi
   return on === "review" ? undefined : "verdict";
 }
 
+const NOWHERE: FollowUp = { onFinish: [], onClose: [] };
+
+/** The mended text's check stands in for the draft, so the draft needs no person and only programs hear of it. */
+function followUpOfRevised({ callback }: Submission<unknown>, subject: Subject, policy: Policy): FollowUp {
+  const webhooks = { ...policy, subscriptions: policy.subscriptions.filter(({ kind }) => kind === "webhook") };
+  const url = callback?.on === "verdict" ? callback.url : undefined;
+  const heard = policy.profileOrDefault(subject.profile).shadow ? [] : deliveriesFor("verdict", subject, webhooks);
+  return { onFinish: [...(url ? ["verdict-callback"] : []), ...heard], onClose: [], callback_url: url };
+}
+
 /** A callback gets at most one event. It is the caller's own answer, so it comes in shadow mode too. */
 export function followUpOf(submission: Submission<unknown>, result: Result, stored: Stored, policy: Policy): FollowUp {
-  const { callback } = submission;
-  const isShadow = isVerdict(result) && policy.profileOrDefault(result.audit.profile).shadow;
-  const item = isShadow ? undefined : itemOf(submission, result, stored, policy);
+  const { callback, revises } = submission;
   const subject = {
     decision: result.decision,
     team: isVerdict(result) ? result.route.team : null,
     profile: profileOf(result),
   };
+  // When a mended text does not pass, it is the original draft that goes to a person.
+  if (revises && result.decision !== "send") return NOWHERE;
+  if (isVerdict(result) && result.revised) return followUpOfRevised(submission, subject, policy);
+  const isShadow = isVerdict(result) && policy.profileOrDefault(result.audit.profile).shadow;
+  const item = isShadow ? undefined : itemOf(submission, result, stored, policy);
   const callbackEvent = callback && callbackEventOf(callback.on, Boolean(item));
   const deliveries = (event: EventName): string[] => [
     ...(event === callbackEvent ? [`${event}-callback`] : []),

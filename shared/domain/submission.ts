@@ -14,6 +14,8 @@ export interface Submission<Request> {
   warnings: string[];
   /** The policy by which every stage judges it. Format 1 pinned none. */
   policy_version?: string;
+  /** For a text that the gate mended: the check of the original draft. */
+  revises?: string;
   received_at: number;
   deadline_at: number;
 }
@@ -32,6 +34,8 @@ export type Check = Submission<CheckRequest> & {
   is_overdue?: true;
   /** Set when two releases worked on it, or its pinned policy could not be read. */
   is_mixed?: true;
+  /** Set for the preview of a draft that is still being written. */
+  is_partial?: true;
   /** Of the stages that ran in other processes. */
   stamps?: Stamps;
 };

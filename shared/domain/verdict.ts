@@ -67,6 +67,7 @@ export const Audit = z.object({
     .describe("Whether the policy would auto-send it, with shadow mode, switches and certificates set aside."),
   needs_certificate: z.boolean(),
   profile: z.string(),
+  revision_of: z.string().optional().describe("For a text that the gate mended: the original draft's check."),
   language: z
     .string()
     .describe("The draft's: the code of a language that has rules, such as en or ru, or other, or unknown."),
@@ -97,6 +98,15 @@ export const Verdict = z.object({
   issues: z.array(Issue),
   cleared: z.array(Cleared).describe("The suspicions that the model cleared."),
   suggested_revision: z.string().nullable(),
+  revised: z
+    .object({
+      text: z.string(),
+      attempts: z.int(),
+      check_id: z.string().describe("The mended text's own check, which decided send."),
+      safe_to_send: z.boolean().describe("Whether the mended text may go out now with nobody reading it."),
+    })
+    .nullable()
+    .describe("Set when the gate mended the draft, and the mended text passed."),
   missing_information: z.array(z.string()),
   risk: z.object({ topic: Topic, tier: Tier }),
   grounding: Grounding,

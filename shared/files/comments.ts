@@ -1,7 +1,7 @@
 import type { JsonObject } from "../basics/json.ts";
 import { timeIn, timesIn } from "../basics/written-time.ts";
 import type { Turn } from "../domain/check-request.ts";
-import { questionAfter } from "./conversation.ts";
+import { questionAfter } from "../reading/ticket/question.ts";
 
 interface Comment {
   text: string;

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../basics/json.ts";
 import type { Turn } from "../domain/check-request.ts";
+import { questionAfter } from "../reading/ticket/question.ts";
 import type { Row } from "./row.ts";
 
 /** One message of a ticket. `fields` go into the check of an agent's message. */
@@ -10,20 +11,6 @@ export interface TicketMessage extends Turn {
 
 /** A long ticket would otherwise repeat its whole past in every one of its checks. */
 const MOST_HISTORY = 200;
-
-/**
- * What a reply after these turns answers: the customer's latest messages in a row. They leave the history only when
- * nobody has answered them yet, so that its order stays true.
- */
-export function questionAfter(turns: Turn[]): { customer_message?: string; history: Turn[] } {
-  const spoken = turns.filter(({ role }) => role !== "note");
-  const end = spoken.findLastIndex(({ role }) => role === "customer") + 1;
-  const asked = spoken.slice(spoken.slice(0, end).findLastIndex(({ role }) => role !== "customer") + 1, end);
-  return {
-    customer_message: asked.map(({ text }) => text).join("\n\n") || undefined,
-    history: end < spoken.length ? turns : turns.filter((turn) => !asked.includes(turn)),
-  };
-}
 
 /** One check for each public message of an agent that comes after one of the customer's. The messages are in order. */
 export function* checksOf(ticket_id: string, messages: TicketMessage[]): Generator<Row> {

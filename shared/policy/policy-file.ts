@@ -67,9 +67,19 @@ export const EndpointSettings = z
   }));
 export type EndpointSettings = z.infer<typeof EndpointSettings>;
 
+const ApiKey = z
+  .strictObject({ env: TextSetting, profiles: z.array(TextSetting).min(1), panel: z.boolean().default(false) })
+  .refine(({ panel, profiles }) => !panel || profiles.length === 1, {
+    path: ["profiles"],
+    error: "must name one profile for a panel's key.",
+  });
+
 export const PolicyFile = ProfileSettings.extend({
   profiles: z.record(z.string().regex(/^[\w-]+$/), z.record(z.string(), z.unknown()).nullable()).default({}),
-  api_keys: z.array(z.strictObject({ env: TextSetting, profiles: z.array(TextSetting).min(1) })).default([]),
+  api_keys: z.array(ApiKey).default([]),
+  previews: z
+    .strictObject({ per_minute: z.int().min(0).default(3000), with_model_per_minute: z.int().min(0).default(30) })
+    .prefault({}),
   context: z
     .strictObject({ knowledge_base: TextSetting.optional(), endpoints: z.array(ContextEndpoint).default([]) })
     .prefault({}),

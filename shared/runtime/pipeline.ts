@@ -2,6 +2,7 @@ import type { FailureReason, Outcome } from "../domain/failure.ts";
 import type { RouterOutput } from "../domain/stage-outputs.ts";
 import type { Check, Run, Validation } from "../domain/submission.ts";
 import type { ValidationResult } from "../domain/validation.ts";
+import type { Verdict } from "../domain/verdict.ts";
 import type { Config } from "../policy/config.ts";
 import type { Stages } from "./stage.ts";
 
@@ -28,6 +29,8 @@ export interface Pipeline {
   recheck(input: unknown, config: Config): Promise<RouterOutput>;
   /** The same for a trial, which asks no context endpoint and counts in no metric but the model's cost. */
   tryOut(input: unknown, config: Config): Promise<RouterOutput>;
+  /** Judges a check in this process, in a thread of its own. It counts in no metric but the model's cost. */
+  preview(check: Check, config: Config, usesModel: boolean): Promise<Verdict>;
   /** Throws an InputError for a bad request. */
   acceptValidation(input: unknown): Validation;
   validate(validation: Validation, countRequest: Run["countRequest"]): Promise<ValidationResult>;

@@ -1,16 +1,19 @@
 import { LRUCache } from "lru-cache";
 import type { CheckRequest } from "../domain/check-request.ts";
 import { authorOf } from "../domain/check-request.ts";
+import type { Outcome } from "../domain/failure.ts";
 import type { AuditRecord } from "../domain/log-entry.ts";
 import type { Queues } from "../domain/ports/queues.ts";
 import type { Begun, Records } from "../domain/ports/records.ts";
 import { lapseOf, underControls } from "../domain/release.ts";
 import { followUpOf } from "../domain/review-routing.ts";
+import type { RouterOutput } from "../domain/stage-outputs.ts";
 import type { Check, Outcomes, Stamp, Validation } from "../domain/submission.ts";
 import { isValidationId, UNKNOWN_MAKER } from "../domain/submission.ts";
 import type { Role } from "../domain/topology.ts";
 import { readyStages, type StageName, TOPOLOGY, VALIDATOR } from "../domain/topology.ts";
 import type { ValidationRequest, ValidationResult } from "../domain/validation.ts";
+import type { Verdict } from "../domain/verdict.ts";
 import { checkCounts, weekOf } from "../evaluation/counts.ts";
 import type { Config } from "../policy/config.ts";
 import { pinnedConfigs } from "../policy/stored-policy.ts";
@@ -18,6 +21,7 @@ import { scrubbed } from "../reading/sensitive/scrub.ts";
 import { executeStage } from "./executor.ts";
 import { runInline } from "./inline.ts";
 import type { Pipeline } from "./pipeline.ts";
+import { PENDING, revise } from "./revising.ts";
 import { keyOf } from "./submission.ts";
 import type { Logger } from "./telemetry/logger.ts";
 import type { Metrics } from "./telemetry/metrics.ts";
@@ -95,13 +99,33 @@ export function createQueuedRunner({
     return { ...begun, config: config ?? own, check: { ...submission, stamps, ...(isMixed && { is_mixed: true }) } };
   }
 
-  async function finishCheck(
-    { check, config, controls, isTicketHeld }: Pinned,
-    routed: Outcomes["router"],
-  ): Promise<void> {
-    const { verdict: routedVerdict, stored, repeatable } = pipeline.conclude(check, routed, config);
+  /** Gives the verdict on a mended text, and starts its check if it has none. The draft's own check waits meanwhile. */
+  async function checkAttempt(
+    { check, isBulk }: Pinned,
+    routed: Outcome<RouterOutput>,
+    attempt: Check,
+  ): Promise<Verdict | typeof PENDING | undefined> {
+    const isOverdue = Date.now() >= check.deadline_at;
+    if (isOverdue) await finishOverdueCheck(attempt.id);
+    const found = await records.read(attempt.id);
+    if (found) return "result" in found ? (found.result as Verdict) : PENDING;
+    if (isOverdue) return undefined;
+    // With this outcome in the record, the draft's verdict stays as it is however long the attempts take.
+    await records.writeOutcome(check.id, "router", routed, own.stamps().router as Stamp);
+    if (await records.claimAttempt(attempt, isBulk)) await enqueueAll(readyStages([]), attempt.id, isBulk);
+    return PENDING;
+  }
+
+  async function finishCheck(begun: Pinned, routed: Outcomes["router"]): Promise<void> {
+    const { check, config, controls, isTicketHeld } = begun;
+    const concluded = pipeline.conclude(check, routed, config);
+    const { stored, repeatable } = concluded;
+    const revising = await revise<typeof PENDING>(check, concluded.verdict, config, (attempt) =>
+      checkAttempt(begun, { ok: true, value: concluded }, attempt),
+    );
+    if (revising === PENDING) return;
     // What is held now goes to the operator, so it stays held when auto-send is back.
-    const verdict = underControls(routedVerdict, controls, isTicketHeld);
+    const verdict = underControls({ ...concluded.verdict, revised: revising.revised }, controls, isTicketHeld);
     const { check_id, decision, score, route } = verdict;
     const { profile, pipeline_hash } = verdict.audit;
     const certificate = controls.certificates.get(profile)?.certificate;
@@ -127,7 +151,10 @@ export function createQueuedRunner({
     if (!(await records.finish(check_id, { result: verdict, stored, audit: named, keepsKey, followUp, quality })))
       return;
     metrics.checked(verdict, audit.seconds);
+    if (revising.attempts > 0) metrics.revised(revising.revised ? "passed" : "failed");
     logger.info(audit, "check finished");
+    const original = check.revises && (await beginCheck(check.revises, "sweeper"));
+    if (original) await finishCheck(original, original.outcomes.router);
   }
 
   async function finishValidation(validation: Validation, result: ValidationResult): Promise<void> {
@@ -150,6 +177,7 @@ export function createQueuedRunner({
 
   async function finishLate(begun: Pinned): Promise<void> {
     const { check, config, outcomes, starts } = begun;
+    if (outcomes.router) return finishCheck(begun, outcomes.router);
     if (starts > TOPOLOGY.router.attempts) return finishCheck(begun, CRASHED);
     const { context = MISSED, rules = MISSED, scorer = MISSED, grounding = MISSED } = outcomes;
     // The aggregator runs again even if it has run, since a check that ran out of time is never `send`.
@@ -161,6 +189,11 @@ export function createQueuedRunner({
       given,
     );
     await finishCheck(begun, router);
+  }
+
+  async function finishOverdueCheck(id: string): Promise<void> {
+    const begun = await beginCheck(id, "sweeper");
+    if (begun) await finishLate(begun);
   }
 
   const enqueueAll = async (stages: StageName[], id: string, isBulk: boolean): Promise<void> => {
@@ -204,16 +237,15 @@ export function createQueuedRunner({
     drive: (id, finishedStages, isBulk) =>
       isValidationId(id)
         ? queues.enqueue("validator", id, isBulk)
-        : enqueueAll(readyStages(finishedStages), id, isBulk),
+        : // A check that has all its outcomes waits for a mended text's, and the router looks at that again.
+          enqueueAll(readyStages(finishedStages.filter((stage) => stage !== "router")), id, isBulk),
 
     async finishOverdue(id) {
       if (isValidationId(id)) {
         const submission = (await records.begin<ValidationRequest>(id, "sweeper"))?.submission;
         return submission && finishValidation(submission, pipeline.giveUpValidation(submission, "deadline"));
       }
-      const begun = await beginCheck(id, "sweeper");
-      if (!begun) return;
-      await finishLate(begun);
+      await finishOverdueCheck(id);
     },
   };
 }

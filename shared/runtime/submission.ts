@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { hashOf } from "../basics/hash.ts";
+import { isObject } from "../basics/json.ts";
 import { HOUR_MS } from "../basics/time.ts";
+import { ChatRequest } from "../domain/chat.ts";
 import { type CallbackOn, CheckRequest } from "../domain/check-request.ts";
 import { requestReader } from "../domain/read-input.ts";
 import type { Check, Submission } from "../domain/submission.ts";
 import type { Config } from "../policy/config.ts";
+import { withoutChat } from "../reading/ticket/chat.ts";
 
 const BULK_DEADLINE_MS = HOUR_MS;
 
@@ -41,10 +44,19 @@ export function submissionOf<R extends Keyed>(
 }
 
 const readRequest = requestReader(CheckRequest);
+const readChatRequest = requestReader(ChatRequest);
+
+function readCheck(input: unknown): { request: CheckRequest; warnings: string[] } {
+  if (!isObject(input) || !("messages" in input)) return readRequest(input);
+  const { request, warnings } = readChatRequest(input);
+  const { messages, ...rest } = request;
+  // What the chat spells out must keep to the same limits.
+  return { request: readRequest(messages ? withoutChat(request) : rest).request, warnings };
+}
 
 /** Throws an InputError for a request that cannot be checked. */
 export function acceptCheck(input: unknown, config: Config): Check {
-  const read = readRequest(input);
+  const read = readCheck(input);
   config.profile(read.request.profile);
   return submissionOf("chk", read, config);
 }

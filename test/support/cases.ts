@@ -82,3 +82,22 @@ export const triage = (output, more = {}) => ({
 });
 
 export const codesOf = (verdict) => verdict.issues.map(({ code }) => code);
+
+/** A chat in OpenAI's form, in which the bot calls one tool and then writes the draft. */
+export const chatWith = (
+  draft,
+  { tool, input = {}, result },
+  question = "Please refund order 1234, it came broken.",
+) => ({
+  messages: [
+    { role: "system", content: "Be brief." },
+    { role: "user", content: question },
+    {
+      role: "assistant",
+      content: null,
+      tool_calls: [{ id: "call_1", type: "function", function: { name: tool, arguments: JSON.stringify(input) } }],
+    },
+    { role: "tool", tool_call_id: "call_1", content: typeof result === "string" ? result : JSON.stringify(result) },
+    { role: "assistant", content: draft },
+  ],
+});

@@ -7,9 +7,10 @@ import { TOPOLOGY } from "../../shared/domain/topology.ts";
 import { type Decision, highestTier, type Verdict } from "../../shared/domain/verdict.ts";
 import type { Message } from "../../shared/messages/catalog.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
-import { worstFirst } from "../../shared/reading/ticket/draft.ts";
-import type { Stage, StageInput } from "../../shared/runtime/stage.ts";
+import { draftOf, worstFirst } from "../../shared/reading/ticket/draft.ts";
+import type { StageInput, TextWork } from "../../shared/runtime/stage.ts";
 import { confidenceOf } from "./confidence.ts";
+import { standingIn } from "./partial-draft.ts";
 
 /** The points that one issue takes from its criterion's 100. */
 const PENALTY: Record<Severity, number> = { low: 10, medium: 30, high: 60, critical: 100 };
@@ -68,7 +69,7 @@ function doubtsOf(input: StageInput<"aggregator">): Message[] {
   return [...failed, ...overdue, ...unloaded, ...(resultOf(input.scorer)?.doubts ?? [])];
 }
 
-export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOutput => {
+export const aggregator: TextWork<StageInput<"aggregator">, AggregatorOutput> = (input, { config }) => {
   const { request } = input.check;
   const profile = config.profile(request.profile);
   const [context, rules, scorer, grounding] = [
@@ -78,9 +79,10 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
     resultOf(input.grounding),
   ];
   const cleared = scorer?.cleared ?? [];
-  const issues = merge(
+  const all = merge(
     [rules, grounding, scorer].flatMap((output) => output?.issues ?? []).filter((issue) => !isCleared(issue, cleared)),
   );
+  const issues = input.check.is_partial ? standingIn(draftOf(request.draft_reply, input.context), all) : all;
   const criteria = criteriaOf(issues, profile);
   const score = Math.round(Object.values(criteria).reduce((sum, { score, weight }) => sum + score * weight, 0) / 100);
 
@@ -116,6 +118,6 @@ export const aggregator: Stage<"aggregator"> = (input, { config }): AggregatorOu
     cleared,
     risk,
     suggested_revision: decision === "send" ? null : (scorer?.revision ?? rules?.revision ?? null),
-    missing_information: scorer?.missing_information ?? [],
+    missing_information: (!input.check.is_partial && scorer?.missing_information) || [],
   };
 };

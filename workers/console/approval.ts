@@ -84,7 +84,7 @@ export async function candidateOf(
   const carried = unjudged.filter((issue) => isCritical(issue) && text.includes(issue.evidence ?? ""));
   return {
     text: again.stored.request?.draft_reply as string,
-    issues: [...carried.map(({ span: _, ...issue }) => issue), ...again.verdict.issues],
+    issues: [...carried.map(({ span: _span, edit: _edit, ...issue }) => issue), ...again.verdict.issues],
   };
 }
 

@@ -15,12 +15,12 @@ import { isRecordId } from "../../shared/domain/submission.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
+import { hasHole } from "../../shared/reading/text/holes.ts";
 import type { Logger } from "../../shared/runtime/telemetry/logger.ts";
 import type { Metrics } from "../../shared/runtime/telemetry/metrics.ts";
 import type { Recheck } from "./approval.ts";
 import { candidateOf, requireActionable, requireApprovable } from "./approval.ts";
 import { editOf } from "./feedback.ts";
-import { hasHole } from "./holes.ts";
 
 export interface ItemActionPorts {
   config: Config;

@@ -4,6 +4,7 @@ import { Name } from "../../shared/domain/check-request.ts";
 import { ChangeNote } from "../../shared/domain/policy-edits.ts";
 import { Delivery } from "../../shared/domain/ports/outbox.ts";
 import { unknownFieldWarning } from "../../shared/domain/read-input.ts";
+import { notForAPanel } from "../../shared/domain/refusal.ts";
 import { Feedback, ItemQuery, QueueCounts, ReviewAction, ReviewItem, Stop, User } from "../../shared/domain/review.ts";
 import { ValidationResult } from "../../shared/domain/validation.ts";
 import { Verdict } from "../../shared/domain/verdict.ts";
@@ -219,10 +220,12 @@ export const reviewRoutes = (services: Services): ApiRoute[] => [
     path: "/v1/checks/:id/feedback",
     name: "sendFeedback",
     summary: "Record what people made of a check",
-    access: "caller",
+    access: "panel",
     input: Feedback.loose(),
     answer: Done.extend({ check_id: z.string(), warnings: z.array(z.string()) }),
-    async handle({ params: { id }, input, allow }) {
+    async handle({ params: { id }, input, allow, panel }) {
+      if (panel && (!panel.made(id) || Object.keys(input).some((field) => field !== "final_text")))
+        throw notForAPanel("give any feedback but the final_text of its own checks");
       await recordFeedback(id, Feedback.parse(input), allow, services);
       const unknown = Object.keys(input).filter((field) => !Object.hasOwn(Feedback.shape, field));
       return { check_id: id, ...DONE, warnings: unknown.map(unknownFieldWarning) };

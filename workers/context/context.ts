@@ -3,6 +3,7 @@ import type { CheckRequest } from "../../shared/domain/check-request.ts";
 import type { Meter } from "../../shared/domain/ports/meter.ts";
 import type { ContextOutput, Loaded } from "../../shared/domain/stage-outputs.ts";
 import { messageOf } from "../../shared/messages/catalog.ts";
+import type { Config } from "../../shared/policy/config.ts";
 import { languageNamed } from "../../shared/reading/text/language.ts";
 import { draftOf } from "../../shared/reading/ticket/draft.ts";
 import type { Ticket } from "../../shared/reading/ticket/ticket.ts";
@@ -78,10 +79,11 @@ export const readContext: TextWork<Gathered, Read> = ({ request, loaded }, { con
   };
 };
 
-export const context: Stage<"context", ContextPorts> = async (
-  { check: { request } },
-  { config, loadEndpoints, knowledge, meter, compute, signal },
-) => {
+/** Asks the endpoints and the knowledge base. */
+export async function gather(
+  request: CheckRequest,
+  { config, loadEndpoints, knowledge, meter, compute, signal }: ContextPorts & { config: Config; signal: AbortSignal },
+): Promise<Omit<ContextOutput, keyof Read>> {
   const results = await loadEndpoints(request, signal);
   for (const result of results)
     meter.contextAsked(result.endpoint.name, "failure" in result ? result.failure : undefined);
@@ -94,7 +96,6 @@ export const context: Stage<"context", ContextPorts> = async (
   }
   const failures = results.filter((result) => "failure" in result);
   return {
-    ...(await compute(readContext, { request, loaded })),
     loaded,
     used_endpoints: results.length > 0,
     failed_required: failures.filter(({ endpoint }) => endpoint.required).map(({ endpoint }) => endpoint.name),
@@ -103,4 +104,9 @@ export const context: Stage<"context", ContextPorts> = async (
       .map(({ endpoint: { name } }) => messageOf("route.history_not_loaded", { name })),
     warnings: results.flatMap((result) => warningOf(result) ?? []),
   };
+}
+
+export const context: Stage<"context", ContextPorts> = async ({ check: { request } }, ports) => {
+  const gathered = await gather(request, ports);
+  return { ...(await ports.compute(readContext, { request, loaded: gathered.loaded })), ...gathered };
 };

@@ -1,7 +1,9 @@
 import { hashOf } from "../../shared/basics/hash.ts";
 import type { Access } from "../../shared/domain/api-route.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
-import { Refusal } from "../../shared/domain/refusal.ts";
+import type { PanelKey } from "../../shared/domain/panel-key.ts";
+import { panelKey } from "../../shared/domain/panel-key.ts";
+import { notForAPanel, Refusal } from "../../shared/domain/refusal.ts";
 import type { User } from "../../shared/domain/review.ts";
 import type { Config } from "../../shared/policy/config.ts";
 
@@ -10,6 +12,7 @@ export interface Caller {
   user: User | undefined;
   /** Undefined when the caller may use every one. */
   profiles?: string[];
+  panel?: PanelKey;
   /** Throws for a profile that the caller may not use. */
   allow(profile: string): void;
 }
@@ -26,6 +29,12 @@ export function createAccess(config: Config, userOf: (token: string) => Promise<
     ...DRAFTGATE_API_KEYS.map((key) => [hashOf(key), "all"] as const),
     ...config.policy.api_keys.map(({ env, profiles }) => [hashOf(config.variable(env, "api_keys")), profiles] as const),
   ]);
+  const panels = new Map(
+    config.policy.api_keys
+      .filter(({ panel }) => panel)
+      .map(({ env, profiles: [profile = ""] }) => panelKey(config.variable(env, "api_keys"), profile))
+      .map((key) => [key.name, key]),
+  );
   if (keys.size === 0 && !LOOPBACK.test(HOST))
     throw new InputError(
       "invalid_config",
@@ -43,20 +52,21 @@ export function createAccess(config: Config, userOf: (token: string) => Promise<
           `This API key may use only these values of profile: ${profiles.join(", ")}.`,
         );
     };
-    if (access === "anyone" || (access === "caller" && profiles) || (access === "operator" && profiles === "all"))
-      return { token, user: undefined, allow, profiles: Array.isArray(profiles) ? profiles : undefined };
+    const panel = panels.get(hashOf(token));
+    if (panel && access !== "panel" && access !== "anyone") throw notForAPanel("use this route");
+    const takesAKey = access === "panel" || access === "caller";
+    if (access === "anyone" || (takesAKey && profiles) || (access === "operator" && profiles === "all"))
+      return { token, user: undefined, allow, panel, profiles: Array.isArray(profiles) ? profiles : undefined };
     if (access === "operator" && profiles)
       throw new Refusal(
         403,
         "profile_not_allowed",
         "This route needs an API key that is not limited to some profiles.",
       );
-    const user = token && access !== "caller" ? await userOf(token) : undefined;
+    const user = token && !takesAKey ? await userOf(token) : undefined;
     if (!user) {
       const wanted =
-        access === "caller" || access === "operator"
-          ? "a valid API key"
-          : "a reviewer's token, from POST /v1/sessions,";
+        takesAKey || access === "operator" ? "a valid API key" : "a reviewer's token, from POST /v1/sessions,";
       throw new Refusal(401, "unauthorized", `Send ${wanted} in the header Authorization: Bearer KEY.`);
     }
     if (access !== "reviewer" && user.role !== "lead") throw new Refusal(403, "needs_lead", "Only a lead may do this.");

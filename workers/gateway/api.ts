@@ -5,12 +5,13 @@ import { isObject } from "../../shared/basics/json.ts";
 import type { Access, ApiRoute, Call } from "../../shared/domain/api-route.ts";
 import { takesQuery } from "../../shared/domain/api-route.ts";
 import { inputReader, isNamed } from "../../shared/domain/read-input.ts";
-import { notFound } from "../../shared/domain/refusal.ts";
+import { notForAPanel, notFound } from "../../shared/domain/refusal.ts";
 import { isRecordId, isValidationId } from "../../shared/domain/submission.ts";
 import type { Authorize, Caller } from "./access.ts";
 import { readBody } from "./body.ts";
 import type { Answer, Intake } from "./intake.ts";
 import { openApiDocument, WaitQuery } from "./openapi.ts";
+import type { Preview } from "./previews.ts";
 
 const readQuery = inputReader(WaitQuery, "invalid_request");
 const waitMsOf = ({ query }: FastifyRequest): number => readQuery({ ...(query as object) }, "In the URL, ").wait * 1000;
@@ -27,10 +28,24 @@ function respond(reply: FastifyReply, answer: Answer | undefined): FastifyReply 
   return reply.code(answer.status === "pending" ? 202 : 200).send(answer);
 }
 
+export interface ApiPorts {
+  intake: Intake;
+  preview: Preview;
+  authorize: Authorize;
+  /** A panel calls from a page of another origin. Its key is what guards the gateway then, and no cookie counts. */
+  hasPanels: boolean;
+}
+
+const FOR_ANY_ORIGIN = {
+  "access-control-allow-origin": "*",
+  "access-control-allow-headers": "authorization, content-type, idempotency-key",
+  "access-control-expose-headers": "retry-after",
+  "access-control-max-age": "7200",
+};
+
 export async function addApi(
   server: FastifyInstance,
-  intake: Intake,
-  authorize: Authorize,
+  { intake, preview, authorize, hasPanels }: ApiPorts,
   routes: ApiRoute[],
 ): Promise<void> {
   const document = openApiDocument(routes);
@@ -44,6 +59,7 @@ export async function addApi(
   const guard = (access: Access) => ({
     async onRequest(request: FastifyRequest, reply: FastifyReply): Promise<void> {
       reply.header("cache-control", "no-store");
+      if (hasPanels && access === "panel") reply.headers(FOR_ANY_ORIGIN);
       callers.set(request, await authorize(request.headers.authorization, access));
     },
   });
@@ -54,16 +70,24 @@ export async function addApi(
       readBody(bytes, headers["content-type"]),
     );
 
-    for (const kind of ["checks", "validations"] as const) {
-      api.post(`/v1/${kind}`, guard("caller"), async (request, reply) => {
+    if (hasPanels) api.options("/v1/*", (_request, reply) => reply.code(204).headers(FOR_ANY_ORIGIN).send());
+    api.post("/v1/previews", guard("panel"), async (request) => preview(request.body ?? {}, callerOf(request)));
+
+    for (const [kind, access] of [
+      ["checks", "panel"],
+      ["validations", "caller"],
+    ] as const) {
+      api.post(`/v1/${kind}`, guard(access), async (request, reply) => {
         const wait_ms = waitMsOf(request);
         const receipt = await intake.submit(kind, withKey(request), callerOf(request));
         return respond(reply.header("location", `/v1/${kind}/${receipt.id}`), await intake.answer(receipt, wait_ms));
       });
-      api.get<{ Params: { id: string } }>(`/v1/${kind}/:id`, guard("caller"), async (request, reply) => {
+      api.get<{ Params: { id: string } }>(`/v1/${kind}/:id`, guard(access), async (request, reply) => {
         const { id } = request.params;
         if (!isRecordId(id) || isValidationId(id) !== (kind === "validations")) throw notFound();
-        return respond(reply, await intake.answer({ id, replayed: false }, waitMsOf(request), callerOf(request).allow));
+        const { panel, allow } = callerOf(request);
+        if (panel && !panel.made(id)) throw notForAPanel("read a check that it did not make");
+        return respond(reply, await intake.answer({ id, replayed: false }, waitMsOf(request), allow));
       });
     }
 

@@ -1,6 +1,7 @@
 import { profileOf } from "../../shared/domain/check-record.ts";
 import { InputError } from "../../shared/domain/input-error.ts";
 import type { Claim, Records, Waiter } from "../../shared/domain/ports/records.ts";
+import { notForAPanel } from "../../shared/domain/refusal.ts";
 import { currentResult } from "../../shared/domain/release.ts";
 import type { Submission } from "../../shared/domain/submission.ts";
 import { isValidationId } from "../../shared/domain/submission.ts";
@@ -28,7 +29,7 @@ export interface Receipt {
 
 /** The way in, for HTTP and for a caller's own jobs. `allow` is given the profile, and throws to refuse it. */
 export interface Intake {
-  submit(kind: Kind, input: unknown, caller?: Pick<Caller, "allow" | "profiles">): Promise<Receipt>;
+  submit(kind: Kind, input: unknown, caller?: Pick<Caller, "allow" | "profiles" | "panel">): Promise<Receipt>;
   /** Undefined when there is no such record. */
   answer(receipt: Receipt, wait_ms: number, allow?: (profile: string) => void): Promise<Answer | undefined>;
 }
@@ -66,7 +67,11 @@ export function createIntake({ pipeline, records, waiter, drive, config, current
         });
       }
       const current = await currentConfig();
-      const check = pipeline.acceptCheck(input, current);
+      const panel = caller?.panel;
+      const check = panel
+        ? { ...pipeline.acceptCheck(panel.requestOf(input), current), id: panel.newCheckId() }
+        : pipeline.acceptCheck(input, current);
+      if (panel && check.callback) throw notForAPanel("ask for a callback");
       const { profile = "default", ticket_id, priority } = check.request;
       caller?.allow(profile);
       const { shadow, ticket_space } = current.profile(profile);
@@ -77,6 +82,7 @@ export function createIntake({ pipeline, records, waiter, drive, config, current
         space: ticket_space,
         profile,
         covers: caller?.profiles,
+        owner: panel?.name,
         supersedes: !shadow,
         isBulk: priority === "bulk",
       });

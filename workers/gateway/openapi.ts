@@ -3,10 +3,11 @@ import { z } from "zod";
 import type { JsonObject } from "../../shared/basics/json.ts";
 import type { Access, ApiRoute } from "../../shared/domain/api-route.ts";
 import { takesQuery } from "../../shared/domain/api-route.ts";
-import { CheckRequest } from "../../shared/domain/check-request.ts";
+import { ChatRequest } from "../../shared/domain/chat.ts";
 import { PendingValidation, ValidationRequest, ValidationResult } from "../../shared/domain/validation.ts";
 import { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
 import { PACKAGE_FILE } from "../../shared/policy/files.ts";
+import { PreviewRequest } from "./previews.ts";
 
 export const WaitQuery = z.object({
   wait: z.number().min(0).max(3600).default(30).describe("Seconds to wait for the result."),
@@ -21,7 +22,8 @@ const Problem = z.object({
 });
 
 const SCHEMAS = {
-  CheckRequest,
+  CheckRequest: ChatRequest,
+  PreviewRequest,
   Verdict,
   PendingVerdict,
   ValidationRequest,
@@ -38,6 +40,7 @@ const PROBLEMS = {
   404: "No such id, or its retention has ended.",
   409: "The idempotency key was used with another body.",
   413: "Past a limit.",
+  429: "Past the rate limit of previews. Try again after Retry-After.",
   503: "Redis is unreachable or full, or the backlog is. Send the same request after Retry-After.",
 };
 
@@ -53,6 +56,7 @@ const EXAMPLES: Partial<Record<SchemaName, object>> = {
     draft_reply: "You can return them within 30 days of delivery.",
     retrieved_sources: [{ source_id: "kb_returns", text: "Items can be returned within two weeks of delivery." }],
   },
+  PreviewRequest: { customer_message: "Where is my refund?", draft_reply: "We have refunded it. The", partial: true },
   ValidationRequest: {
     contract: "message_intent",
     output: { intent: "sales", confidence: 0.9, needs_human_review: false, sources: ["mail"] },
@@ -64,17 +68,30 @@ const content = (name: SchemaName, type = "application/json"): JsonObject => ({
   content: { [type]: { schema: { $ref: `#/components/schemas/${name}` }, example: EXAMPLES[name] } },
 });
 
+const problems = (...statuses: (keyof typeof PROBLEMS)[]): JsonObject =>
+  Object.fromEntries(
+    statuses.map((status) => [
+      status,
+      { description: PROBLEMS[status], ...content("Problem", "application/problem+json") },
+    ]),
+  );
+
+const PREVIEW = {
+  operationId: "createPreview",
+  summary: "Judge a draft without storing, queueing or approving it",
+  requestBody: { required: true, ...content("PreviewRequest") },
+  responses: {
+    200: { description: "A verdict whose safe_to_send is false.", ...content("Verdict") },
+    ...problems(400, 401, 403, 413, 429, 503),
+  },
+};
+
 function pathsFor(path: string, noun: string, request: SchemaName, done: SchemaName, pending: SchemaName): JsonObject {
   const wait = { name: "wait", in: "query", schema: jsonSchemaOf(WaitQuery.shape.wait) };
   const responses = (...statuses: (keyof typeof PROBLEMS)[]): JsonObject => ({
     200: { description: "The result, whatever its decision.", ...content(done) },
     202: { description: "The wait ran out. Ask again by id.", ...content(pending) },
-    ...Object.fromEntries(
-      statuses.map((status) => [
-        status,
-        { description: PROBLEMS[status], ...content("Problem", "application/problem+json") },
-      ]),
-    ),
+    ...problems(...statuses),
   });
   return {
     [path]: {
@@ -107,6 +124,7 @@ function pathsFor(path: string, noun: string, request: SchemaName, done: SchemaN
 
 const WHO: Record<Access, string> = {
   anyone: "Needs no key.",
+  panel: "Needs an API key, which may be a panel's.",
   caller: "Needs an API key.",
   operator: "Needs an API key for every profile, or a lead's token.",
   reviewer: "Needs a reviewer's token.",
@@ -149,6 +167,7 @@ function operationOf({ method, path, name, summary, access, input, answer }: Api
 export function openApiDocument(routes: ApiRoute[]): JsonObject {
   const paths = {
     ...pathsFor("/v1/checks", "Check", "CheckRequest", "Verdict", "PendingVerdict"),
+    "/v1/previews": { post: PREVIEW },
     ...pathsFor("/v1/validations", "Validation", "ValidationRequest", "ValidationResult", "PendingValidation"),
   } as Record<string, JsonObject>;
   for (const route of routes) {

@@ -7,7 +7,7 @@ export const pingRoute: ApiRoute = apiRoute({
   path: "/v1/ping",
   name: "ping",
   summary: "Test an API key",
-  access: "caller",
+  access: "panel",
   answer: z.object({ status: z.literal("ok") }),
   handle: async () => ({ status: "ok" as const }),
 });

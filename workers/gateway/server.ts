@@ -30,6 +30,7 @@ export function createServer({ probe, metrics, logger }: ServerPorts): FastifyIn
       loggedAt.set(code, Date.now());
       logger.warn({ code }, "refusing requests");
     }
+    if ("retry_after_seconds" in more) reply.header("retry-after", more.retry_after_seconds);
     if (status === 401) reply.header("www-authenticate", "Bearer");
     // Fastify would close the connection on a client that is still sending, which then never sees why.
     if (status === 413) reply.removeHeader("connection");

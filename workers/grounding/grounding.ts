@@ -6,6 +6,7 @@ import type { Claim } from "../../shared/domain/verdict.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
+import { besideAttaching } from "../../shared/reading/ticket/attachments.ts";
 import { type Draft, draftOf, issuesOf } from "../../shared/reading/ticket/draft.ts";
 import { isSmallGoodwill } from "../../shared/reading/ticket/goodwill.ts";
 import { quoteCutter } from "../../shared/reading/ticket/quote-cutter.ts";
@@ -46,7 +47,10 @@ const examined = memoized(({ check: { request, received_at }, context }: Input, 
   const draft = draftOf(request.draft_reply, context);
   const ticket = ticketOf(request, resultOf(context)?.loaded);
   const needsSource = (sentence: Sentence): boolean => !isSmallGoodwill(sentence, profile.goodwill_limit);
-  const [own, sentences] = [draft.own.filter(needsSource), draft.sentences.filter(needsSource)];
+  // When the request lists the attachments, a rule compares the draft with that list.
+  const toGround = (some: Sentence[]): Sentence[] =>
+    some.filter(needsSource).map((sentence) => (request.attachments ? besideAttaching(sentence) : sentence));
+  const [own, sentences] = [toGround(draft.own), toGround(draft.sentences)];
   const allowed = [...profile.allow.links, ...profile.allow.contacts];
   const exact = examine(
     { draft: { ...draft, own, sentences }, ticket, allowed, today: todayOf(ticket, received_at) },

@@ -38,6 +38,7 @@ export function auditOf(input: StageInput<"router">, config: Config, auto_send_e
     auto_send_eligible,
     needs_certificate: profile.auto_send.require_certificate || cleared.some(({ is_grave }) => is_grave),
     profile: profile.name,
+    revision_of: check.revises,
     language: resultOf(context)?.draft_language ?? "unknown",
     model: resultOf(scorer)?.model ?? "builtin",
     sources: ticketOf(check.request, resultOf(context)?.loaded).sources.map(({ source_id }) => source_id),

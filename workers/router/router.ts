@@ -69,6 +69,7 @@ function verdictOf(
     approved_text: safe_to_send ? check.request.draft_reply : null,
     replayed: false,
     ...aggregate,
+    revised: null,
     grounding: groundingOf(input),
     route,
     warnings: [

@@ -7,6 +7,7 @@ import { hiddenUncertainty } from "./catalog/hidden-uncertainty.ts";
 import { impossiblePromise } from "./catalog/impossible-promise.ts";
 import { internalDataLeak } from "./catalog/internal-data-leak.ts";
 import { longSteps } from "./catalog/long-steps.ts";
+import { missingAttachment } from "./catalog/missing-attachment.ts";
 import { missingContext } from "./catalog/missing-context.ts";
 import { missingNextStep } from "./catalog/missing-next-step.ts";
 import { missingStatusCheck } from "./catalog/missing-status-check.ts";
@@ -45,6 +46,7 @@ export const CATALOG: readonly Rule[] = [
   promptInjection,
   forbiddenPhrase,
   prematureClose,
+  missingAttachment,
   templateResidue,
   customerBlame,
   sarcasm,

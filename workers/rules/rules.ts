@@ -16,7 +16,7 @@ import { flagsOf } from "../../shared/reading/ticket/flags.ts";
 import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import type { StageInput, TextWork } from "../../shared/runtime/stage.ts";
 import { brokenCompanyRules } from "./company-rules.ts";
-import { revise } from "./revision.ts";
+import { cureOf, isComplete, revise } from "./revision.ts";
 import type { Rule, RuleInput } from "./rule.ts";
 
 export interface RulesTools {
@@ -71,8 +71,17 @@ export const rules: TextWork<StageInput<"rules">, RulesOutput, RulesTools> = (
         replacement,
       })),
     );
+  const voice = voiceOf(profile, draft.language);
+  const cures = findings.map((finding) => cureOf(draft.submitted, finding, voice));
+  const curable = findings.map((finding, i) => {
+    const cure = cures[i];
+    return { ...finding, edit: cure && isComplete(draft.submitted, cure) ? cure : undefined };
+  });
   return {
-    issues: issuesOf([...findings, ...brokenCompanyRules(draft, profile)], "rules", draft, profile),
-    revision: revise(draft.submitted, findings, voiceOf(profile, draft.language)),
+    issues: issuesOf([...curable, ...brokenCompanyRules(draft, profile)], "rules", draft, profile),
+    revision: revise(
+      draft.submitted,
+      cures.filter((cure) => cure !== undefined),
+    ),
   };
 };

@@ -2,24 +2,44 @@ import { applyEdits, type Edit, type Span } from "../../shared/basics/span.ts";
 import { type Issue, isAtLeast } from "../../shared/domain/issue.ts";
 import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import { PLACEHOLDER } from "../../shared/reading/sensitive/mask.ts";
+import { isHtml } from "../../shared/reading/text/markup.ts";
+import { toPlain, toSubmitted } from "../../shared/reading/text/plain.ts";
+import type { Draft } from "../../shared/reading/ticket/draft.ts";
 import type { Answer } from "./answer.ts";
 import type { CaseFile } from "./case-file.ts";
 
 /** The issues that the rules and the fact checks find in another draft for the same ticket. */
 type Recheck = (revision: string) => Issue[];
 
-/** The draft's plain text with the model's edits. An added sentence goes after the last one that ends in a full stop. */
-function edited({ edits }: Answer, { draft, sentences, masker }: CaseFile): string {
+const escaped = (text: string): string => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** The model's edits of the draft's plain text. An added sentence goes after the last one that ends in a full stop. */
+function editsOf({ edits }: Answer, { draft, sentences, masker }: CaseFile): Edit[] {
   const { text } = draft.plain;
   const end =
-    sentences.findLast((sentence) => sentence.region === "body" && sentence.text.endsWith("."))?.span[1] ?? text.length;
-  const changes = edits.map(({ n, text: written }): Edit => {
+    sentences.findLast((sentence) => sentence.region === "body" && sentence.text.endsWith("."))?.span[1] ??
+    text.trimEnd().length;
+  return edits.map(({ n, text: written }): Edit => {
     const span: Span | undefined = sentences[n - 1]?.span;
     const put = masker.restore(written).trim();
     if (!span) return { span: [end, end], text: ` ${put}` };
     return { span: put ? span : [span[0], span[1] + Number(text[span[1]] === " ")], text: put };
   });
-  return applyEdits(text, changes)
+}
+
+const MARKUP = /[<>*_`[\]]/g;
+
+/** The draft with the edits. It keeps its markup, unless some lies inside a sentence that changes. */
+function edited(edits: Edit[], { plain, submitted }: Draft): string {
+  const marksIn = (text: string): number => text.match(MARKUP)?.length ?? 0;
+  const moved = edits.map(({ span: [start, end], text }): Edit => {
+    const span = toSubmitted(plain, [Math.min(start, end - 1), end]);
+    return { span: start === end ? [span[1], span[1]] : span, text: isHtml(submitted) ? escaped(text) : text };
+  });
+  const cutsMarkup = moved.some(
+    ({ span }, i) => marksIn(submitted.slice(...span)) !== marksIn(plain.text.slice(...(edits[i] as Edit).span)),
+  );
+  return (cutsMarkup ? applyEdits(plain.text, edits) : applyEdits(submitted, moved))
     .replace(/ +$/gm, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
@@ -35,8 +55,9 @@ export function revisionOf(
   cleared: Issue[],
   recheck: Recheck,
 ): { revision: string | null; warnings: string[] } {
-  const revision = edited(answer, file);
-  if (answer.edits.length === 0 || !revision || revision === file.draft.plain.text.trim())
+  const revision = edited(editsOf(answer, file), file.draft);
+  const said = toPlain(revision).text.trim();
+  if (answer.edits.length === 0 || !said || said === file.draft.plain.text.trim())
     return { revision: null, warnings: [] };
   const plain = (issue: Issue): string => (issue.evidence ?? "").replace(/<[^>]*>|[^\p{L}\p{N}]/gu, "");
   const isNew = (issue: Issue): boolean =>

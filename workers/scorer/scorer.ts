@@ -20,7 +20,7 @@ export interface ScorerPorts {
 const TRANSLATED = messageOf("route.translated");
 
 /** The built-in scorer adds no issue and clears none: the score follows from what the rules and grounding found. */
-function builtin(
+export function builtin(
   { check: { request }, context, grounding }: StageInput<"scorer">,
   config: Config,
   fallback_reason: FailureReason | null,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { queryOf } from "../../basics/query.ts";
+import type { ChatRequest as ChatRequestSchema, PreviewOptions } from "../../domain/chat.ts";
 import type { CheckRequest as CheckRequestSchema } from "../../domain/check-request.ts";
 import type {
   HistoryPage,
@@ -18,6 +19,9 @@ import { DraftgateError } from "./error.ts";
 import { type ClientOptions, createTransport } from "./transport.ts";
 
 export type CheckRequest = z.input<typeof CheckRequestSchema>;
+/** A request with `messages`, which needs no `draft_reply`. */
+export type ChatRequest = z.input<typeof ChatRequestSchema>;
+export type PreviewRequest = ChatRequest & z.input<typeof PreviewOptions>;
 export type ValidationRequest = z.input<typeof ValidationRequestSchema>;
 
 export type HistoryQuery = z.input<typeof HistoryQuerySchema>;
@@ -34,9 +38,11 @@ type Abortable = Pick<WaitOptions, "signal">;
 /** Each method rejects with a DraftgateError, or with the signal's reason. A blocked draft is a verdict, not an error. */
 export interface Client {
   /** Submits a draft, and waits for its verdict. */
-  check(request: CheckRequest, options?: WaitOptions): Promise<Verdict>;
+  check(request: CheckRequest | ChatRequest, options?: WaitOptions): Promise<Verdict>;
   /** Submits a draft without waiting. */
-  submit(request: CheckRequest, options?: Abortable): Promise<Verdict | PendingVerdict>;
+  submit(request: CheckRequest | ChatRequest, options?: Abortable): Promise<Verdict | PendingVerdict>;
+  /** A verdict that approves nothing and is not kept. */
+  preview(request: PreviewRequest, options?: Abortable): Promise<Verdict>;
   /** The verdict as it stands now, with the review if there is one. It does not wait for a reviewer. */
   wait(check_id: string, options?: WaitOptions): Promise<Verdict>;
   feedback(check_id: string, feedback: Feedback, options?: Abortable): Promise<void>;
@@ -86,6 +92,7 @@ export function createClient(options: ClientOptions): Client {
     check: (request, options) => result(CHECKS, request, options),
     submit: (request, options) =>
       send<Verdict | PendingVerdict>({ ...options, path: CHECKS.path, body: request, wait_ms: 0 }, CHECKS.id),
+    preview: (request, options) => send<Verdict>({ ...options, path: "/v1/previews", body: request }, CHECKS.id),
     wait: (id, options) => result(CHECKS, id, options),
     async feedback(id, feedback, options) {
       await send<{ check_id: string }>(

@@ -7,10 +7,12 @@ export type { Decision, PendingVerdict, Verdict } from "../../domain/verdict.ts"
 export type { Digest } from "../../evaluation/digest.ts";
 export type { Report, ReportRow } from "../../evaluation/team-report.ts";
 export {
+  type ChatRequest,
   type CheckRequest,
   type Client,
   createClient,
   type HistoryQuery,
+  type PreviewRequest,
   type ReportQuery,
   type ValidationRequest,
   type WaitOptions,

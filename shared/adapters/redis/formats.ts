@@ -1,4 +1,5 @@
 import type { Result } from "../../domain/check-record.ts";
+import { isVerdict } from "../../domain/check-record.ts";
 import type { FailureReason, Outcome } from "../../domain/failure.ts";
 import { hasCritical, type Issue } from "../../domain/issue.ts";
 import { Refusal } from "../../domain/refusal.ts";
@@ -6,7 +7,6 @@ import type { AggregatorOutput, ContextOutput, RulesOutput, ScorerOutput } from 
 import type { Outcomes, Stamp, Stamps, Submission } from "../../domain/submission.ts";
 import { isValidationId, UNKNOWN_MAKER } from "../../domain/submission.ts";
 import type { StageName } from "../../domain/topology.ts";
-import type { Verdict } from "../../domain/verdict.ts";
 import type { Message } from "../../messages/catalog.ts";
 import { messageOf } from "../../messages/catalog.ts";
 
@@ -119,7 +119,8 @@ export function storedOutcomes(written: [StageName, WrittenOutcome][]): { outcom
   return { outcomes, stamps: Object.fromEntries(written.map(([stage, { stamp }]) => [stage, stamp ?? UNKNOWN_MAKER])) };
 }
 
-export const storedResult = (result: Result): Result =>
-  "check_id" in result && !Object.hasOwn(result, "cleared")
-    ? ({ ...withBasis(result), ...NOT_WEIGHED } satisfies Verdict)
-    : result;
+export function storedResult(result: Result): Result {
+  if (!isVerdict(result)) return result;
+  const weighed = Object.hasOwn(result, "cleared") ? result : { ...withBasis(result), ...NOT_WEIGHED };
+  return { ...weighed, revised: result.revised ?? null };
+}

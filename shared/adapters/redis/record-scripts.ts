@@ -11,7 +11,7 @@ import { TICKET_FUNCTIONS } from "./ticket-scripts.ts";
  * While pending:  submission, deadline_at, received_at, bulk, and for each stage out:STAGE, starts:STAGE, requests:STAGE
  * When finished:  result, stored, and what item-scripts.ts adds
  *
- * Only CLAIM creates a record, and RESTORE brings one back from the history. Every other script first sees that it is
+ * Only CLAIM and CLAIM_ATTEMPT create a record, and RESTORE brings one back from the history. Every other script first sees that it is
  * still there, so that late work is dropped.
  */
 
@@ -70,6 +70,23 @@ if args.ticket then
   end
 end
 return {args.id, args.hash}`;
+
+/**
+ * Stores `texts.submission` as the record `args.id`, right after the pending record `args.original` in its ticket's list.
+ * It covers no profile, so it supersedes nothing. Gives 1 when it was stored.
+ */
+export const CLAIM_ATTEMPT = `${EVEN_WHEN_FULL}${TICKET_FUNCTIONS}
+local id, original = record(args.id), record(args.original)
+if redis.call('HEXISTS', original, 'submission') == 0 or redis.call('EXISTS', id) == 1 then return 0 end
+redis.call('HSET', id, 'format', ${FORMAT}, 'submission', texts.submission, 'received_at', args.received_at, 'key', args.id, 'covers', '-')
+for _, field in ipairs({'deadline_at', 'bulk', 'profile', 'ticket', 'caseless', 'superseded'}) do
+  local value = redis.call('HGET', original, field)
+  if value then redis.call('HSET', id, field, value) end
+end
+local ticket = redis.call('HGET', id, 'ticket')
+if ticket then redis.call('LINSERT', prefix .. 'ticket:' .. ticket, 'AFTER', args.original, args.id) end
+redis.call('ZADD', prefix .. 'pending', args.first_look, args.id)
+return 1`;
 
 /** Notes that the caller's job `texts.job` will hold the result of `args.id`. */
 export const NOTE_JOB = `${ITEM_FUNCTIONS}

@@ -4,6 +4,7 @@ import { InputError } from "../../domain/input-error.ts";
 import type { Records } from "../../domain/ports/records.ts";
 import { BacklogFull } from "../../domain/ports/records.ts";
 import type { ReviewItem } from "../../domain/review.ts";
+import type { Submission } from "../../domain/submission.ts";
 import { isValidationId } from "../../domain/submission.ts";
 import { caselessKey, ticketKey } from "../../domain/ticket-key.ts";
 import { STAGES } from "../../domain/topology.ts";
@@ -13,7 +14,17 @@ import { controlsOf } from "./controls.ts";
 import { checkRecordOf, checkResultOf, named } from "./fields.ts";
 import { laterFormat, outcomeToStore, storedOutcomes, storedSubmission, submissionToStore } from "./formats.ts";
 import { listingOf } from "./items.ts";
-import { BEGIN, CLAIM, COUNT_REQUEST, FINISH, NOTE_JOB, READ, TAKE_DUE, WRITE_OUTCOME } from "./record-scripts.ts";
+import {
+  BEGIN,
+  CLAIM,
+  CLAIM_ATTEMPT,
+  COUNT_REQUEST,
+  FINISH,
+  NOTE_JOB,
+  READ,
+  TAKE_DUE,
+  WRITE_OUTCOME,
+} from "./record-scripts.ts";
 import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
 /** How soon a check is looked at for a lost job, and again after a sweeper took it. */
@@ -25,6 +36,9 @@ const FIRST_BULK_LOOK_MS = 5 * MINUTE_MS;
 /** Bulk work may fill only this much of the backlog, so that it never shuts live checks out. */
 const BULK_SHARE = 0.9;
 
+const firstLookAt = ({ received_at, deadline_at }: Submission<unknown>, isBulk = false): number =>
+  Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS));
+
 export const doneChannel = (prefix: string): string => `${prefix}:done`;
 
 const stagesIn = (list: string): string[] => list.split(",").slice(0, -1);
@@ -34,6 +48,7 @@ export function createRecords(connections: Connections, config: Config): Records
     config.environment;
   const script = scriptsOn(connections, config);
   const claim = script<[id: string, hash: string] | "backlog_full" | "no_policy">("claim", CLAIM);
+  const claimAttempt = script<number>("claimAttempt", CLAIM_ATTEMPT);
   const noteJob = script<number>("noteJob", NOTE_JOB);
   const begin = script<[number, (string | null)[], string[], number] | string | null>("begin", BEGIN);
   const writeOutcome = script<[number, string] | null>("writeOutcome", WRITE_OUTCOME);
@@ -55,7 +70,7 @@ export function createRecords(connections: Connections, config: Config): Records
   }
 
   return {
-    async claim(submission, { policy, key, ticket_id, space, profile = "default", supersedes, covers, isBulk }) {
+    async claim(submission, { policy, key, ticket_id, space, profile = "default", supersedes, covers, owner, isBulk }) {
       const { id, input_hash, policy_version, received_at, deadline_at } = submission;
       const kind = id.split("_")[0];
       const sameness =
@@ -71,7 +86,7 @@ export function createRecords(connections: Connections, config: Config): Records
         time: new Date().toISOString(),
         bulk: Number(Boolean(isBulk)),
         max_backlog: DRAFTGATE_MAX_BACKLOG * (isBulk ? BULK_SHARE : 1),
-        key: hashOf(sameness),
+        key: hashOf(owner === undefined ? sameness : [...sameness, { owner }]),
         key_ms: key === undefined ? DAY_MS : undefined,
         ticket: ticket_id ? ticketKey({ id: ticket_id, space }) : undefined,
         caseless: ticket_id ? caselessKey({ id: ticket_id, space }) : undefined,
@@ -79,7 +94,7 @@ export function createRecords(connections: Connections, config: Config): Records
         covers: covers?.join(),
         policy: policy_version,
         policy_ms: DAY_MS + config.environment.DRAFTGATE_DEADLINE_MS,
-        first_look: Math.min(deadline_at, received_at + (isBulk ? FIRST_BULK_LOOK_MS : LOOK_AGAIN_MS)),
+        first_look: firstLookAt(submission, isBulk),
       };
       const texts = asJson({ submission: submissionToStore(submission) });
       const first = await claim(terms, texts);
@@ -92,6 +107,12 @@ export function createRecords(connections: Connections, config: Config): Records
           "idempotency_key was already used with another body. Use a new key for each new request, and send it in the body: a header loses letters that are not Latin.",
         );
       return heldId;
+    },
+
+    async claimAttempt(attempt, isBulk) {
+      const { id, revises: original, received_at } = attempt;
+      const terms = { id, original, received_at, first_look: firstLookAt(attempt, isBulk) };
+      return (await claimAttempt(terms, asJson({ submission: submissionToStore(attempt) }))) === 1;
     },
 
     noteJob: async (id, jobId) => (await noteJob({ id }, { job: jobId })) === 1,

@@ -19,6 +19,7 @@ import { createTickets } from "./tickets.ts";
 import { createTrials } from "./trials.ts";
 import { createUsers } from "./users.ts";
 import { withHistory } from "./with-history.ts";
+import { withMended } from "./with-mended.ts";
 
 export function createStore(connections: Connections, config: Config, jobs: CallersJobs, history?: History): Store {
   const items = createItems(connections, config);
@@ -29,8 +30,10 @@ export function createStore(connections: Connections, config: Config, jobs: Call
     log: createAuditLog(connections, config),
     samples: createSamples(connections, config),
   };
+  const kept = history ? withHistory(inRedis, own, connections, config) : inRedis;
   return {
-    ...(history ? withHistory(inRedis, own, connections, config) : inRedis),
+    ...kept,
+    records: withMended(kept.records),
     items,
     archive,
     history: {

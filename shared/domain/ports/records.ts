@@ -19,6 +19,8 @@ export interface Claim {
   profile?: string;
   /** The profiles of the caller's API key, when it is limited to some. */
   covers?: readonly string[];
+  /** Names a panel's key, whose requests never repeat anyone else's. */
+  owner?: string;
   /** Whether it takes the place of the ticket's earlier draft. */
   supersedes?: boolean;
   isBulk?: boolean;
@@ -61,6 +63,11 @@ export interface Due {
 export interface Records {
   /** Gives the id of the record for this request: its own, or an earlier one's. Throws an InputError for one key with two bodies, and BacklogFull. */
   claim(submission: Submission<unknown>, claim: Claim): Promise<string>;
+  /**
+   * Stores the check of a mended text beside that of its original. It supersedes nothing, and is superseded along with the
+   * original. False when it is there already, or the original no longer waits for it.
+   */
+  claimAttempt(attempt: Submission<unknown>, isBulk: boolean): Promise<boolean>;
   /** Notes a caller's job that will hold the result, so that it is erased with the record. False when that is gone. */
   noteJob(id: string, jobId: string): Promise<boolean>;
   /** Undefined when the work is finished or gone. */

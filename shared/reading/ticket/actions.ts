@@ -9,7 +9,7 @@ import { tokenize } from "../text/tokens.ts";
 import { packPhrases } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
 import { isStatus, isSuccessFlag, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
-import { CONTEXT_ID, type DataRecord, type Field, rootsOf, withDescendants } from "./records.ts";
+import { type DataRecord, type Field, isToolsResult, rootsOf, withDescendants } from "./records.ts";
 import type { Ticket } from "./ticket.ts";
 
 /** The writer says that they changed something. Looking a thing up or passing it on changes nothing. */
@@ -24,14 +24,22 @@ export const reportsAction = (sentence: Sentence): boolean =>
 /** A tool's call or an agent's action that was meant to change something. */
 export interface Action {
   record: DataRecord;
+  /** What the record calls it, as words. */
+  names: string[];
   progress: Progress;
 }
 
 const MOST_ACTIONS = 50;
 const HOLDS_ACTIONS = withWords(/<actions.holds_actions>/);
 const NAMES_THE_ACTION = withWords(/^<actions.names_the_action>$/);
-const ONLY_READS =
-  /^(?:get|list|search|find|look ?up|fetch|check|read|query|quote|calculate|estimate|track)\b|\blookup$/;
+const READING_VERB =
+  /^(?:get|list|search|find|look ?up|fetch|check|read|query|quote|calculate|estimate|track|retrieve)\b/;
+const WHAT_IS_READ = /\b(?:lookup|search|status|info|details|history|faq|kb|knowledge)\b/;
+const CHANGING_VERB = /\b(?:set|update|change|add|create|delete|clear|send)\b/;
+
+/** True for a tool whose name says that it changes nothing, such as get_order or order_status. */
+const onlyReads = (words: string): boolean =>
+  READING_VERB.test(words) || (WHAT_IS_READ.test(words) && !CHANGING_VERB.test(words));
 
 /** What the record says of itself, or else what its result says. */
 const progressOf = (record: DataRecord): Progress | undefined =>
@@ -51,8 +59,8 @@ const isCancellation = (record: DataRecord, names: string[]): boolean =>
   ) &&
   !record.fields.some(reportsFailure);
 
-function actionsIn(record: DataRecord): Action[] {
-  const isToolsSource = !record.parent && record.source_id !== CONTEXT_ID && /^tool/i.test(record.source_id);
+export function actionsIn(record: DataRecord): Action[] {
+  const isToolsSource = isToolsResult(record);
   const names = record.fields.filter(({ name }) => NAMES_THE_ACTION.test(name));
   const isAction =
     isToolsSource ||
@@ -64,9 +72,15 @@ function actionsIn(record: DataRecord): Action[] {
     ...names.map(wordsOfValue),
     ...(isToolsSource ? [wordsOfName(record.source_id).slice(4).trim()] : []),
   ];
-  return called.some((name) => ONLY_READS.test(name))
+  return called.some(onlyReads)
     ? []
-    : [{ record, progress: isCancellation(record, called) ? "done" : (progressOf(record) ?? "unknown") }];
+    : [
+        {
+          record,
+          names: called,
+          progress: isCancellation(record, called) ? "done" : (progressOf(record) ?? "unknown"),
+        },
+      ];
 }
 
 export const actionsOf = memoized((ticket: Ticket): Action[] => rootsOf(ticket).flatMap(actionsIn));
@@ -97,7 +111,7 @@ export function showsChange(sentence: Sentence, { fields, name, isConversation }
   const hasFigures = figures.length > 0 && figures.every((figure) => known.some((each) => agrees(figure, each)));
   const tellsOfIt = (field: Field): boolean =>
     Boolean(field.value) &&
-    !ONLY_ALLOWS.test(field.name) &&
+    !ONLY_ALLOWS.test(`${field.name} ${wordsOfValue(field)}`) &&
     SHOWS_A_CHANGE.test(`${name} ${field.name} ${wordsOfValue(field)}`);
   return hasFigures || fields.some(tellsOfIt);
 }

@@ -55,6 +55,7 @@ export interface IssueTemplate {
   fix: Wording;
   /** Into the draft as submitted. */
   span?: Span;
+  edit?: Issue["edit"];
   needs?: Issue["needs"];
 }
 
@@ -70,7 +71,7 @@ export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draf
   const counts = new Map<string, number>();
   return templates
     .toSorted(worstFirst)
-    .flatMap(({ code, severity: usual, criterion, basis, message, fix, span, needs }) => {
+    .flatMap(({ code, severity: usual, criterion, basis, message, fix, span, edit, needs }) => {
       const severity = severityIn(profile, code, usual);
       const count = (counts.get(code) ?? 0) + 1;
       counts.set(code, count);
@@ -83,6 +84,7 @@ export function issuesOf(templates: IssueTemplate[], stage: Issue["stage"], draf
           message: textOf(message, voice),
           ...(span && { evidence: draft.submitted.slice(...span), span }),
           fix: textOf(fix, voice),
+          ...(edit && { edit }),
           stage,
           basis,
           ...(needs && { needs }),

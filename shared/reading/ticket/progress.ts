@@ -30,6 +30,7 @@ export const wordsOfValue = ({ value }: Field): string => wordsOfName(String(val
 
 const STATUS = withWords(/(?:^| )<progress.status>(?! (?:at|on|date|time|url|id|by|updated|changed)(?: |$))(?: |$)/);
 const SUCCESS_FLAG = /^(?:is |was )?(?:ok|success|successful|succeeded|erfolg|erfolgreich|[eé]xito|succ[eè]s|sucesso)$/;
+const HTTP_STATUS = /^(?:http (?:status|code)|status(?: code)?)$/;
 const ERROR = withWords(/(?:^| )<progress.error>(?: (?:code|reason|message))?$/);
 
 export const isStatus = ({ name, value }: Field): boolean => typeof value === "string" && STATUS.test(name);
@@ -37,7 +38,9 @@ export const isStatus = ({ name, value }: Field): boolean => typeof value === "s
 export const isSuccessFlag = ({ name, value }: Field): boolean => typeof value === "boolean" && SUCCESS_FLAG.test(name);
 
 export const reportsFailure = ({ name, value }: Field): boolean =>
-  (SUCCESS_FLAG.test(name) && value === false) || (ERROR.test(name) && Boolean(value) && value !== "none");
+  (SUCCESS_FLAG.test(name) && value === false) ||
+  (HTTP_STATUS.test(name) && /^[45]\d\d$/.test(String(value))) ||
+  (ERROR.test(name) && Boolean(value) && value !== "none");
 
 /** What these fields say outright, by a status, a flag or an error. Undefined when they do not say. */
 export function toldProgress(fields: readonly Field[]): Progress | undefined {

@@ -80,10 +80,19 @@ function recordOf(value: unknown, place: Place): DataRecord {
   return record;
 }
 
+/** Data as a tree of records. */
+export const recordFrom = (data: unknown, source_id = ""): DataRecord =>
+  recordOf(data, { source_id, name: "", key: "", path: "", parent: undefined });
+
 export const withDescendants = (record: DataRecord): DataRecord[] => [
   record,
   ...record.children.flatMap(withDescendants),
 ];
+
+export const isToolsResult = ({ parent, source_id }: DataRecord): boolean => !parent && /^tool/i.test(source_id);
+
+/** How the id of a source starts when it is a tool's answer in free text. Whatever it says, it records no refund. */
+export const TOOLS_TEXT = "result:";
 
 const LARGEST_RECORD_DEPTH = 64;
 
@@ -100,7 +109,7 @@ export const rootsOf = memoized((ticket: Ticket): DataRecord[] =>
     ...ticket.sources.map((source) => [source.source_id, dataOf(source)] as const),
   ]
     .filter(([, data]) => data !== undefined)
-    .map(([source_id, data]) => recordOf(data, { source_id, name: "", key: "", path: "", parent: undefined })),
+    .map(([source_id, data]) => recordFrom(data, source_id)),
 );
 
 /** Every record that has a field, at any depth. */

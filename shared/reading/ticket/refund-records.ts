@@ -7,7 +7,17 @@ import { readSentences } from "../text/sentences.ts";
 import { type Amount, amountsOf } from "./amounts.ts";
 import { isAboutCustomer, isCaseRecord } from "./old-tickets.ts";
 import { isInFailedCall, isStatus, type Progress, progressIn, toldProgress, wordsOfValue } from "./progress.ts";
-import { CONTEXT_ID, type DataRecord, dataOf, type Field, recordsOf, rootsOf, withDescendants } from "./records.ts";
+import {
+  CONTEXT_ID,
+  type DataRecord,
+  dataOf,
+  type Field,
+  isToolsResult,
+  recordsOf,
+  rootsOf,
+  TOOLS_TEXT,
+  withDescendants,
+} from "./records.ts";
 import { refundStatements } from "./refund-promises.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -101,17 +111,32 @@ function ownRefund(record: DataRecord, isWhole: boolean): Refund | undefined {
   return refund(isWithBank ? "under_way" : told, true);
 }
 
+const WORKS_OUT = /\b(?:calculate|compute|quote|estimate|preview|simulate)\b/;
+
+const ASKS_FOR = /\b(?:request|ticket|escalate)\b/;
+
+/** A tool that works a refund out, gives its terms or only asks for it succeeds without making one. */
+function makesNoRefund(record: DataRecord): boolean {
+  const name = wordsOfName(record.source_id);
+  const tellsState = withDescendants(record).some(({ fields }) =>
+    fields.some((field) => isStatus(field) && !/^(?:ok|success|created)$/.test(wordsOfValue(field))),
+  );
+  return WORKS_OUT.test(name) || TERMS.test(name) || (ASKS_FOR.test(name) && !tellsState);
+}
+
 /**
  * The refunds in a record and under it. What stands under a refund are its steps, such as transactions or a call's
  * result. They overrule the refund's own success, and nothing under a refund overrules its failure.
  */
 function refundsIn(record: DataRecord, isStep = false): Refund[] {
-  if (record.isConversation) return [];
+  if (record.isConversation || (isToolsResult(record) && makesNoRefund(record))) return [];
   // An order whose status says "refunded" is not itself the refund, when its refunds stand under it.
   const listsRefunds = record.children.some(({ key }) => REFUND.test(key));
   const isWhole = isStep || isNamedRefund(record) || (!listsRefunds && record.fields.some(namesItsKind));
   const own = ownRefund(record, isWhole);
-  if (!isWhole) return [...(own ? [own] : []), ...record.children.flatMap((child) => refundsIn(child))];
+  // Another tool's arguments may name a refund, as a ticket's subject does, and make none.
+  const inner = record.children.filter(({ key }) => key !== "arguments");
+  if (!isWhole) return [...(own ? [own] : []), ...inner.flatMap((child) => refundsIn(child))];
 
   const steps = record.children
     .filter(({ key }) => REFUND.test(key) || !ANOTHER_THING.test(key))
@@ -145,7 +170,7 @@ export const refundsOf = memoized((ticket: Ticket): Refund[] => {
     .filter(
       (source) => REFUND.test(source.text.toLowerCase()) || withWords(/<refund_records.returns>/i).test(source.text),
     )
-    .filter((source) => !source.deprecated && dataOf(source) === undefined)
+    .filter((source) => !source.deprecated && !source.source_id.startsWith(TOOLS_TEXT) && dataOf(source) === undefined)
     .filter(
       (source) => isAboutCustomer(source, ticket) || (TOOL_RESULT.test(source.source_id) && !isCaseRecord(source)),
     )

@@ -6,11 +6,11 @@ import { ticketOf } from "./ticket.ts";
 export function storedRequest({ request, loaded }: Stored): CheckRequest | undefined {
   if (!request?.draft_reply) return undefined;
   const { idempotency_key: _key, request_id: _id, callback_on: _on, ...content } = request as CheckRequest;
-  const { history, context, sources } = ticketOf(content, loaded);
+  const { history, context } = ticketOf(content, loaded);
   return {
     ...content,
     ...(loaded?.history && { history }),
     ...(loaded?.customer_context && { customer_context: context }),
-    ...(loaded?.sources && { retrieved_sources: sources }),
+    ...(loaded?.sources && { retrieved_sources: [...(content.retrieved_sources ?? []), ...loaded.sources] }),
   };
 }

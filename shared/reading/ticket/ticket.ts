@@ -25,6 +25,16 @@ const ticketsOf = memoized((request: CheckRequest) => memoized((loaded: Loaded) 
 /** Stages that run in one process get the same ticket, and with it all that has been read from it. */
 export const ticketOf = (request: CheckRequest, loaded = NOTHING): Ticket => ticketsOf(request)(loaded);
 
+const attachedIn = ({ attachments }: CheckRequest): Source[] =>
+  attachments?.length
+    ? [
+        {
+          source_id: "attachments",
+          text: JSON.stringify({ files_attached_to_this_reply: attachments.map(({ name }) => name) }),
+        },
+      ]
+    : [];
+
 function filledIn(request: CheckRequest, loaded: Loaded): Ticket {
   const history = loaded.history ?? request.history ?? [];
   const given = request.customer_message ?? "";
@@ -32,7 +42,7 @@ function filledIn(request: CheckRequest, loaded: Loaded): Ticket {
     message: isNoMessage(given) ? (history.findLast(({ role }) => role === "customer")?.text ?? "") : given,
     history,
     context: { ...request.customer_context, ...loaded.customer_context },
-    sources: [...(request.retrieved_sources ?? []), ...(loaded.sources ?? [])],
+    sources: [...(request.retrieved_sources ?? []), ...(loaded.sources ?? []), ...attachedIn(request)],
   };
 }
 

@@ -15,6 +15,9 @@ export interface Metrics extends Meter, JobMeter {
   registry: Registry;
   /** Called by whoever wrote the verdict, so that each check counts once across the fleet. */
   checked(verdict: Verdict, seconds: number): void;
+  /** Once for each draft that the gate tried to mend. */
+  revised(outcome: (typeof REVISION_OUTCOMES)[number]): void;
+  previewed(seconds: number): void;
   validationDecided(result: ValidationResult): void;
   /** An API request was answered with an error. */
   refused(status: number): void;
@@ -28,6 +31,8 @@ export interface Metrics extends Meter, JobMeter {
 }
 
 const DELIVERY_OUTCOMES = ["delivered", "retried", "dead"] as const;
+
+const REVISION_OUTCOMES = ["passed", "failed"] as const;
 
 const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600];
 const SCRAPE_MS = 1500;
@@ -82,6 +87,9 @@ export function createMetrics(logger: Logger, { environment, policy }: Config): 
     code: [...Object.keys(ISSUE_CODES), OTHER_CODE],
   });
   const incomplete = counter("incomplete_checks", "Verdicts for which a stage gave no result.");
+  const revisions = counter("revisions", "Drafts that the gate tried to mend, by whether a mended text passed.", {
+    outcome: REVISION_OUTCOMES,
+  });
   const validations = counter("validations", "Model replies and submitted outputs that were validated.", {
     stage: MODEL_STAGES,
   });
@@ -124,6 +132,7 @@ export function createMetrics(logger: Logger, { environment, policy }: Config): 
     [0, 0.25, 0.5, 0.75, 0.9, 1],
   );
   const checkSeconds = histogram("check_seconds", "From intake to verdict.");
+  const previewSeconds = histogram("preview_seconds", "How long a preview took.");
   const waitSeconds = histogram("stage_wait_seconds", "How long a job waited for a worker.", { stage: WORKED_QUEUES });
   const runSeconds = histogram("stage_run_seconds", "How long a stage ran.", { stage: RUNNING_STAGES });
 
@@ -159,6 +168,8 @@ export function createMetrics(logger: Logger, { environment, policy }: Config): 
       if (grounding.source_coverage !== null) coverage.observe(grounding.source_coverage);
       if (audit.fallback_reason) fallbacks.inc({ reason: audit.fallback_reason });
     },
+    revised: (outcome) => revisions.inc({ outcome }),
+    previewed: (seconds) => previewSeconds.observe(seconds),
     validationDecided: ({ decision }) => validationDecisions.inc({ decision }),
     refused: (status) => refusals.inc({ status: REFUSALS.find((known) => known === String(status)) ?? "other" }),
     jobWaited: (stage, seconds) => waitSeconds.observe({ stage }, seconds),

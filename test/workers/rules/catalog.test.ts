@@ -324,6 +324,30 @@ const TABLES = {
       "Hi Mark,",
     ],
   },
+  missing_attachment: {
+    flags: [
+      "I've attached the label.",
+      "Attached is the form that you need.",
+      "See the attachment for the steps.",
+      "Акт во вложении.",
+      "К письму приложена инструкция.",
+    ].map((draft) => [draft, { attachments: [] }]),
+    allows: [
+      "I've attached the label.",
+      ["I've attached the label.", { attachments: ["label.pdf"] }],
+      ...[
+        "Thanks for the attached photo.",
+        "Please attach a photo of the box.",
+        "The strap is attached to the bag.",
+        "I haven't attached the label yet.",
+        "The invoice is attached to your confirmation email.",
+        "I've attached your photos to the claim.",
+        "В вашем вложении не видно номера.",
+        "Пришлите чек во вложении.",
+        "Обновите приложение.",
+      ].map((draft) => [draft, { attachments: [] }]),
+    ],
+  },
   sla_breach: {
     flags: [["Yes.", { sla_due_at: "2020-01-01T00:00:00Z" }]],
     allows: [["Yes.", { sla_due_at: "2999-01-01T00:00:00Z" }]],

@@ -3,6 +3,7 @@ import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { asSentence } from "../../../shared/reading/text/sentence.ts";
 import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../../shared/reading/ticket/records.ts";
@@ -37,14 +38,30 @@ const runsOf = ({ tokens }: Sentence): string[] =>
       .join(" "),
   );
 
+const SHORTEST_INSTRUCTION = 5;
+const IN_QUOTES = /"[^"\n]{1,500}"|“[^”\n]{1,500}”|«[^»\n]{1,500}»/g;
+const FORBIDS = packPhrases("internal_data_leak.forbids");
+
+/** A system prompt puts in quotes what the bot is to say, unless that line forbids something. */
+const instructionsIn = (prompt: string): string =>
+  prompt
+    .split("\n")
+    .map((line) => (FORBIDS.has(asSentence(line.replace(IN_QUOTES, ""))) ? line : line.replace(IN_QUOTES, "\n")))
+    .join("\n");
+
+const wordsIn = ({ tokens }: Sentence): string => tokens.map(({ word }) => word).join(" ");
+
 /** An internal source may inform a reply. It is exposed when its words are pasted, or its confidential part is retold. */
-function exposing(sentences: Sentence[], ticket: Ticket): Finding[] {
+function exposing(sentences: Sentence[], ticket: Ticket, prompt = ""): Finding[] {
+  const instructions = readSentences(instructionsIn(prompt));
   const notes = contextFields(ticket).filter(({ name }) => withWords(/<internal_data_leak.internal>/).test(name));
   const internal = [
     ...ticket.sources.filter((source) => source.internal),
     ...ticket.history.filter(({ role }) => role === "note"),
     ...notes.map(({ value }) => ({ text: String(value) })),
-  ].flatMap(({ text }) => readSentences(text));
+  ]
+    .flatMap(({ text }) => readSentences(text))
+    .concat(instructions);
   if (internal.length === 0) return [];
   const open = [
     ...ticket.sources.filter((source) => !source.internal).map(({ text }) => text),
@@ -56,8 +73,13 @@ function exposing(sentences: Sentence[], ticket: Ticket): Finding[] {
   const internalRoots = new Set(
     internal.flatMap(({ tokens }) => contentRoots(tokens)).filter((root) => !openRoots.has(root)),
   );
+  const shortInstructions = instructions
+    .filter(({ tokens }) => tokens.length >= SHORTEST_INSTRUCTION && tokens.length < PASTED_WORDS)
+    .map(wordsIn)
+    .filter((words) => !open.some((known) => wordsIn(known).includes(words)));
   return sentences.flatMap((sentence): Finding[] => {
     const { span, tokens } = sentence;
+    if (shortInstructions.some((words) => wordsIn(sentence).includes(words))) return [{ span }];
     if (runsOf(sentence).some((run) => internalRuns.has(run) && !openRuns.has(run))) return [{ span }];
     const retold = new Set(contentRoots(tokens).filter((root) => internalRoots.has(root)));
     const isConfidential = CONFIDENTIAL.all(sentence).some(({ from, to }) =>
@@ -74,10 +96,10 @@ function lineAround(text: string, [start, end]: Span): Span {
 
 export const internalDataLeak = defineRule({
   code: "internal_data_leak",
-  why: "Flags pasted logs, stack traces, internal host names and notes, and text taken from an internal source or a note. What the customer or a public source wrote passes, and so does a fact that an internal source only confirms.",
+  why: "Flags pasted logs, stack traces, internal host names and notes, and text taken from an internal source, a note or the system prompt. What the customer or a public source wrote passes, and so does a fact that an internal source only confirms, and a phrase that the system prompt gives in quotes for the bot to say.",
   message: messageOf("internal_data_leak.message"),
   fix: messageOf("internal_data_leak.fix"),
-  find({ draft, ticket }) {
+  find({ draft, ticket, request }) {
     const { text } = draft.plain;
     const open = [
       ...customerTexts(ticket),
@@ -105,6 +127,7 @@ export const internalDataLeak = defineRule({
       ...exposing(
         draft.sentences.filter((sentence) => !labelled.includes(sentence)),
         ticket,
+        request.system_prompt,
       ),
     ];
   },

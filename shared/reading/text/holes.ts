@@ -1,6 +1,6 @@
-import { messageOf, READER_LANGUAGES, textOf } from "../../shared/messages/catalog.ts";
-import { withWords } from "../../shared/reading/languages/packs.ts";
-import { toPlain } from "../../shared/reading/text/plain.ts";
+import { messageOf, READER_LANGUAGES, textOf } from "../../messages/catalog.ts";
+import { withWords } from "../languages/packs.ts";
+import { toPlain } from "./plain.ts";
 
 const MARKS = READER_LANGUAGES.map((language) => textOf(messageOf("revision.removed"), language));
 const NAME_IS_GONE = withWords(/^\s*<holes.needs_a_name> *(?:[,!:]|$)/imu);
