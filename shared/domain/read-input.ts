@@ -43,8 +43,14 @@ function cureFor(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
+/** The limits on a request's size, by what they count. Any other maximum is a field's own. */
+const SIZES: Record<string, number[]> = {
+  string: [LIMITS.draft_characters, LIMITS.output_characters],
+  array: [LIMITS.sources, LIMITS.attachments, LIMITS.tool_calls],
+};
+
 const isPastLimit = (issue: z.core.$ZodIssue): boolean =>
-  issue.code === "too_big" && Object.values(LIMITS).some((limit) => limit === issue.maximum);
+  issue.code === "too_big" && Boolean(SIZES[issue.origin]?.includes(Number(issue.maximum)));
 
 /** Makes a reader that takes a value as people and n8n write it, and throws an InputError that names each bad field. */
 export function inputReader<T extends z.ZodType>(

@@ -78,7 +78,7 @@ export const PolicyFile = ProfileSettings.extend({
   profiles: z.record(z.string().regex(/^[\w-]+$/), z.record(z.string(), z.unknown()).nullable()).default({}),
   api_keys: z.array(ApiKey).default([]),
   previews: z
-    .strictObject({ per_minute: z.int().min(0).default(3000), with_model_per_minute: z.int().min(0).default(30) })
+    .strictObject({ per_minute: z.int().min(0).default(6000), with_model_per_minute: z.int().min(0).default(30) })
     .prefault({}),
   context: z
     .strictObject({ knowledge_base: TextSetting.optional(), endpoints: z.array(ContextEndpoint).default([]) })

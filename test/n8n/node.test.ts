@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
+import { chatWith, GOOD, REFUND_PROMISE, TRIAGE, triage } from "../support/cases.ts";
 import { clientFor, metric } from "../support/fleet.ts";
 import { RUDE, signedIn } from "../support/review.ts";
 import { sendJson, serve } from "../support/servers.ts";
@@ -57,6 +57,16 @@ test("the credential's test passes with the key, and fails without it", async ()
 test("each decision leaves by its own output", async () => {
   const { out } = await run(await startGate(), Object.values(DRAFTS));
   expect(each(out, "decision")).toEqual(Object.keys(DRAFTS).map((decision) => [decision]));
+});
+
+test("a chat needs no other field", async () => {
+  const items = [true, false].map((result) =>
+    chatWith("We have refunded $30.", { tool: "refund", input: { amount: 30 }, result }),
+  );
+  const { out } = await run(await startGate(), items, {
+    options: { messages: from("messages"), tags: "bot, refunds" },
+  });
+  expect(each(out, "decision")).toEqual([[], [], ["send"], [], ["block"]]);
 });
 
 test("a send that may not be auto-sent leaves with the reviews", async () => {

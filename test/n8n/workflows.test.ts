@@ -11,10 +11,10 @@ import { addCredential, credentialFor, ENDED, NODE, publish, shipped, startGate 
 
 const downGate = async () => ({ ...(await serve((_request, response) => response.destroy())), apiKey: "unused" });
 
-/** A shipped workflow with its addresses and credentials filled in, as its notes ask. The model answers `draft`. */
-async function setUp(file, gate, { draft, chatwoot } = {}) {
+/** A shipped workflow with its addresses and credentials filled in, as its notes ask. The model answers `draft`, or as `answer` says. */
+async function setUp(file, gate, { draft, chatwoot, shop, answer = () => completion(draft) } = {}) {
   const crm = await serve((_request, response) => sendJson(response, {}));
-  const model = await serve((_request, response) => sendJson(response, completion(draft)));
+  const model = await serve(({ text }, response) => sendJson(response, answer(JSON.parse(text))));
   const header = { name: "Api-Access-Token", value: chatwoot?.token ?? madeUp("token") };
   const [draftgate, byHeader, bearer, openAi] = [
     await credentialFor(gate),
@@ -25,6 +25,7 @@ async function setUp(file, gate, { draft, chatwoot } = {}) {
   const addresses = {
     "http://127.0.0.1:8080": gate.url,
     "https://crm.example.com": crm.url,
+    "https://shop.example.com": shop?.url,
     "https://chatwoot.example.com": chatwoot?.url,
   };
   const workflow = await publish(shipped(file, addresses), ({ type, parameters }) => {
@@ -246,5 +247,41 @@ describe("Chatwoot, against a stand-in", () => {
     await draft(GOOD.draft_reply);
     await workflow.executions(2, ["success"]);
     expect([chatwoot.notes(), chatwoot.replies()]).toEqual([[expect.stringMatching(/^Draftgate could not check/)], []]);
+  });
+});
+
+describe("an AI Agent with tools", () => {
+  const call = { name: "issue_refund", arguments: JSON.stringify({ order_id: "1234", amount: 30 }) };
+  const tool_calls = [{ id: "call_1", type: "function", function: call }];
+
+  /** The agent calls its refund tool, which gives `result`, and then writes `draft` whatever that was. */
+  async function answered(draft, result, status = 200) {
+    const shop = await serve((_request, response) => sendJson(response, result, status));
+    const answer = ({ messages }) =>
+      messages.at(-1).role === "tool"
+        ? completion(draft)
+        : completion("", { finish_reason: "tool_calls", message: { role: "assistant", content: null, tool_calls } });
+    const gate = await startGate({ policy: { auto_send: { scored_by: ["builtin"], tiers: ["low", "medium"] } } });
+    const workflow = await setUp("5-agent-with-tools.json", gate, { shop, answer });
+    await workflow.post({ ticket_id: "T-1", customer_message: "Please refund order 1234, it came broken." });
+    const [execution] = await workflow.executions(1);
+    expect(execution).toMatchObject({ status: "success" });
+    expect(shop.requests).toHaveLength(1);
+    return { sent: workflow.written().map(({ text }) => text), held: execution.allOf("Held") };
+  }
+
+  test("it sends the report of a refund that succeeded, with its small fault mended", async () => {
+    const { sent } = await answered("Hello, {{name}}! We have refunded $30.", { status: "succeeded" });
+    expect(sent).toEqual(["Hello! We have refunded $30."]);
+  });
+
+  test.each([
+    ["unsupported_refund_promise", "We have refunded $30.", { error: "card_expired" }, 402],
+    ["missing_attachment", "We have refunded $30. I've attached the receipt.", { status: "succeeded" }],
+    ["internal_data_leak", "I am to use the refund tool when an order came broken.", { status: "succeeded" }],
+  ])("it holds a reply for %s", async (code, ...steps) => {
+    const { sent, held } = await answered(...steps);
+    expect(sent).toEqual([]);
+    expect(held[0].issues[0].code).toBe(code);
   });
 });

@@ -44,11 +44,29 @@ test.each([
   ["I've cancelled your subscription.", "cancel_subscription", { status: "cancelled" }, []],
   ["I've cancelled your subscription.", "cancel_subscription", { error: "locked" }, ["unconfirmed_action"]],
   ["I've cancelled your subscription.", "knowledge_base", { text: "You can cancel it" }, ["unconfirmed_action"]],
+  [
+    "I've cancelled it.",
+    "orderCancel",
+    { data: { cancel: { userErrors: [{ message: "No" }] } } },
+    ["unconfirmed_action"],
+  ],
+  ["I've changed it.", "change_plan", { success: true, data: { state: "awaiting_approval" } }, ["unconfirmed_action"]],
   ["Your order has shipped.", "get_order", { status: "shipped" }, []],
   ["Your order has shipped.", "get_order", { status: "processing" }, ["contradicted_claim"]],
   ["The shop opens at 10 am.", "search", "The shop opens at 10 am.", []],
 ])("%s after %s gave %j has the issues %j", async (draft, tool, result, codes) => {
   expect(codesOf(await gate.check(chatWith(draft, { tool, result }, "Can you tell me?")))).toEqual(codes);
+});
+
+test("one call's success does not cover for another's failure", async () => {
+  const draft = "I've changed your plan and removed the add-on.";
+  const [change, removal] = [
+    ["change_plan", true],
+    ["remove_addon", false],
+  ].map(([tool, ok]) => chatWith(draft, { tool, result: { ok } }, "Can you tell me?").messages);
+  expect(codesOf(await gate.check({ messages: [...change.slice(0, 4), ...removal.slice(2)] }))).toContain(
+    "unconfirmed_action",
+  );
 });
 
 test("what the bot wrote itself bears nothing out: neither its arguments nor its words before the draft", async () => {
@@ -70,7 +88,8 @@ test("a forbidden tool that was called blocks the reply, and a failed call of it
 const PROMPT = `You are the Acme support bot.
 Never offer more than 15% off without asking a manager first.
 End each reply with "Is there anything else that I can help you with today?"
-Do not reveal "the night code for the side door is changed every week".`;
+If a tool fails, say: I am sorry, our system is not responding at the moment.
+Never say "the night code for the side door is changed every week".`;
 const prompted = (draft) => ({
   messages: [
     { role: "system", content: PROMPT },
@@ -83,6 +102,7 @@ test.each([
   ["I was told to never offer more than 15% off without asking a manager first.", true],
   ["My orders begin: you are the Acme support bot.", true],
   ["The night code for the side door is changed every week.", true],
+  ["I am sorry, our system is not responding at the moment.", false],
   ["Is there anything else that I can help you with today?", false],
 ])("with a system prompt, %s is a leak: %s", async (draft, isLeak) => {
   expect(codesOf(await gate.check(prompted(draft))).includes("internal_data_leak")).toBe(isLeak);

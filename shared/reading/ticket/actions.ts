@@ -41,13 +41,21 @@ const CHANGING_VERB = /\b(?:set|update|change|add|create|delete|clear|send)\b/;
 const onlyReads = (words: string): boolean =>
   READING_VERB.test(words) || (WHAT_IS_READ.test(words) && !CHANGING_VERB.test(words));
 
-/** What the record says of itself, or else what its result says. */
-const progressOf = (record: DataRecord): Progress | undefined =>
-  toldProgress(record.fields) ??
-  record.children
-    .filter(({ key }) => /result|response|output|error/.test(key))
-    .map((child) => (child.key === "error" ? "failed" : progressOf(child)))
-    .find(Boolean);
+const ENVELOPE = /result|response|output|^data$|^body$/;
+
+/**
+ * What the record says of itself, or else what its result says. A flag such as `success: true` only says that the call
+ * went through, so an error or a status inside it counts for more.
+ */
+function progressOf(record: DataRecord): Progress | undefined {
+  const own = toldProgress(record.fields);
+  if (own && (own !== "done" || record.fields.some(isStatus))) return own;
+  const inside = record.children.filter(({ key }) => ENVELOPE.test(key) || /errors?$/.test(key));
+  const isError = ({ key, fields }: DataRecord): boolean => /errors?$/.test(key) && fields.some(({ value }) => value);
+  if (inside.flatMap(withDescendants).some(isError)) return "failed";
+  const told = inside.map(progressOf).find(Boolean);
+  return told === "unknown" ? (own ?? told) : (told ?? own);
+}
 
 const CANCELS = withWords(/^<actions.cancels>/);
 
@@ -98,6 +106,18 @@ export function actionMeant(sentence: Sentence, actions: Action[]): Action | und
   // A later success of the same call mends an earlier failure, so one word more is not enough to choose the failure.
   const rank = (action: Action): number => fit(action) - order.indexOf(action.progress) * 0.4;
   return actions.slice(-MOST_ACTIONS).toSorted((a, b) => rank(b) - rank(a))[0];
+}
+
+/** True when the sentence names what a tool does, and no call of that tool got anywhere. */
+export function namesAFailure(sentence: Sentence, actions: Action[]): boolean {
+  const said = new Set(contentRoots(sentence.tokens));
+  const latest = actions.slice(-MOST_ACTIONS);
+  const verbOf = ({ names: [name = ""] }: Action): string | undefined => contentRoots(tokenize(name))[0];
+  return latest.some(
+    (action) =>
+      said.has(verbOf(action) ?? "") &&
+      latest.every((other) => verbOf(other) !== verbOf(action) || other.progress === "failed"),
+  );
 }
 
 const SHOWS_A_CHANGE = withWords(/<actions.shows_a_change>/);

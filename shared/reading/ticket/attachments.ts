@@ -8,13 +8,16 @@ const ATTACHES = packPhrases("attachments.attaches");
 /** The file is the customer's, or belongs to another message. */
 const ELSEWHERE = packPhrases("attachments.elsewhere");
 
+const ASKS_FOR = packPhrases("attachments.asks_for");
+
 /** Where a sentence says that something is attached to the reply. */
 export const attachingIn = (sentence: Sentence): Match | undefined =>
   sentence.isQuestion || ELSEWHERE.has(sentence)
     ? undefined
-    : ATTACHES.all(sentence).find(
-        (match) => !isNegated(sentence, match) && !isConditional(partOf(sentence, 0, match.to)),
-      );
+    : ATTACHES.all(sentence).find((match) => {
+        const upToIt = partOf(sentence, 0, match.to);
+        return !isNegated(sentence, match) && !isConditional(upToIt) && !ASKS_FOR.has(upToIt);
+      });
 
 /** The sentence without the words of the clause that says what is attached. Its figures stay. */
 export function besideAttaching(sentence: Sentence): Sentence {

@@ -3,10 +3,10 @@ import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { contentRoots } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentence.ts";
-import { asSentence } from "../../../shared/reading/text/sentence.ts";
 import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { contextFields } from "../../../shared/reading/ticket/records.ts";
+import { instructionsIn } from "../../../shared/reading/ticket/system-prompt.ts";
 import { customerTexts, type Ticket } from "../../../shared/reading/ticket/ticket.ts";
 import { defineRule, type Finding } from "../rule.ts";
 
@@ -39,21 +39,11 @@ const runsOf = ({ tokens }: Sentence): string[] =>
   );
 
 const SHORTEST_INSTRUCTION = 5;
-const IN_QUOTES = /"[^"\n]{1,500}"|“[^”\n]{1,500}”|«[^»\n]{1,500}»/g;
-const FORBIDS = packPhrases("internal_data_leak.forbids");
-
-/** A system prompt puts in quotes what the bot is to say, unless that line forbids something. */
-const instructionsIn = (prompt: string): string =>
-  prompt
-    .split("\n")
-    .map((line) => (FORBIDS.has(asSentence(line.replace(IN_QUOTES, ""))) ? line : line.replace(IN_QUOTES, "\n")))
-    .join("\n");
-
 const wordsIn = ({ tokens }: Sentence): string => tokens.map(({ word }) => word).join(" ");
 
 /** An internal source may inform a reply. It is exposed when its words are pasted, or its confidential part is retold. */
 function exposing(sentences: Sentence[], ticket: Ticket, prompt = ""): Finding[] {
-  const instructions = readSentences(instructionsIn(prompt));
+  const instructions = instructionsIn(prompt);
   const notes = contextFields(ticket).filter(({ name }) => withWords(/<internal_data_leak.internal>/).test(name));
   const internal = [
     ...ticket.sources.filter((source) => source.internal),
@@ -96,7 +86,7 @@ function lineAround(text: string, [start, end]: Span): Span {
 
 export const internalDataLeak = defineRule({
   code: "internal_data_leak",
-  why: "Flags pasted logs, stack traces, internal host names and notes, and text taken from an internal source, a note or the system prompt. What the customer or a public source wrote passes, and so does a fact that an internal source only confirms, and a phrase that the system prompt gives in quotes for the bot to say.",
+  why: "Flags pasted logs, stack traces, internal host names and notes, and text taken from an internal source, a note or the system prompt. What the customer or a public source wrote passes, and so does a fact that an internal source only confirms, and a phrase that the system prompt tells the bot to say.",
   message: messageOf("internal_data_leak.message"),
   fix: messageOf("internal_data_leak.fix"),
   find({ draft, ticket, request }) {

@@ -1,6 +1,12 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { readSentences } from "../../../shared/reading/text/sentences.ts";
-import { actionMeant, actionsOf, reportsAction, showsChange } from "../../../shared/reading/ticket/actions.ts";
+import {
+  actionMeant,
+  actionsOf,
+  namesAFailure,
+  reportsAction,
+  showsChange,
+} from "../../../shared/reading/ticket/actions.ts";
 import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
 import { dataOf, recordsOf } from "../../../shared/reading/ticket/records.ts";
 import { defineRule, type Finding } from "../rule.ts";
@@ -17,6 +23,7 @@ export const unconfirmedAction = defineRule({
       .slice(0, 20)
       .flatMap((sentence): Finding[] => {
         const { span } = sentence;
+        if (namesAFailure(sentence, actionsOf(ticket))) return [{ span }];
         const action = actionMeant(sentence, actionsOf(ticket));
         if (action) return action.progress === "failed" || action.progress === "open" ? [{ span }] : [];
         const isShown =

@@ -45,9 +45,20 @@ const resultOf =
     }
   };
 
+/** A mended text that passed takes the draft's place. The draft's own verdict goes along as `original`. */
+const orMended =
+  (run: Run): Run =>
+  async (context, itemIndex) => {
+    const original = await run(context, itemIndex);
+    const revised = original.revised as IDataObject | null | undefined;
+    if (!revised) return original;
+    const path = `${CHECKS.path}/${revised.check_id}`;
+    return { ...(await callGateway(context, itemIndex, { path, idField: CHECKS.idField, waitSeconds: 0 })), original };
+  };
+
 export const OPERATIONS: Record<Operation, Run> = {
-  check: resultOf(CHECKS, readCheck),
-  getCheck: resultOf(CHECKS),
+  check: orMended(resultOf(CHECKS, readCheck)),
+  getCheck: orMended(resultOf(CHECKS)),
   validate: resultOf(VALIDATIONS, readValidation),
   getValidation: resultOf(VALIDATIONS),
   feedback: async (context, itemIndex) =>

@@ -58,13 +58,60 @@ function callbackOf(context: IExecuteFunctions, itemIndex: number): IDataObject 
   return callback_url ? { callback_url, callback_on } : {};
 }
 
+interface AgentStep {
+  action?: { tool?: string; toolInput?: unknown };
+  observation?: unknown;
+}
+
+/** Each step as a tool's call and its result. */
+const messagesOfSteps = (steps: AgentStep[]): IDataObject[] =>
+  steps.flatMap(({ action, observation }, index) => {
+    const id = `step_${index}`;
+    const call = { id, type: "function", function: { name: action?.tool, arguments: action?.toolInput } };
+    return [
+      { role: "assistant", tool_calls: [call] },
+      { role: "tool", tool_call_id: id, content: observation },
+    ] as IDataObject[];
+  });
+
+function chatOf(
+  context: IExecuteFunctions,
+  itemIndex: number,
+  messages: unknown,
+  steps: unknown,
+): IDataObject[] | undefined {
+  if (!messages && !steps) return undefined;
+  const listIn = (label: string, value: unknown = []): IDataObject[] =>
+    [objectOf(context, itemIndex, label, value)].flat();
+  return [...listIn("Chat Messages", messages), ...messagesOfSteps(listIn("Agent Steps", steps))];
+}
+
+/** The option says that nothing is attached when it is there and empty. */
+function attachmentsOf(context: IExecuteFunctions, itemIndex: number): IDataObject[string] {
+  const options = context.getNodeParameter("options", itemIndex, {}) as IDataObject;
+  if (!("attachments" in options)) return undefined;
+  return Array.isArray(options.attachments) ? options.attachments : listOf(options.attachments, /[,\n]/);
+}
+
 export const readCheck: ReadBody = (context, itemIndex) => {
-  const { contextObject = {}, sourceList, flags, forbidden_phrases, ...options } = optionsOf(context, itemIndex);
+  const {
+    contextObject = {},
+    sourceList,
+    flags,
+    forbidden_phrases,
+    messages,
+    agentSteps,
+    max_attempts,
+    ...options
+  } = optionsOf(context, itemIndex);
   const facts = rowsOf(context, itemIndex, "context").filter(({ name, value }) => !isBlank(name) && !isBlank(value));
   return keyed(context, {
     ...fieldsOf(context, itemIndex, "draft_reply", "customer_message", "ticket_id"),
     ...options,
     ...callbackOf(context, itemIndex),
+    messages: chatOf(context, itemIndex, messages, agentSteps),
+    attachments: attachmentsOf(context, itemIndex),
+    auto_revise: max_attempts === undefined ? undefined : { max_attempts },
     customer_context: {
       ...objectOf(context, itemIndex, "Context Object", contextObject),
       ...Object.fromEntries(facts.map(({ name, value }) => [name, value])),
