@@ -48,6 +48,11 @@ const decisions = [
     about: "Who got them next.",
     queries: { "{{action}}": perMinute("routes", "action") },
   }),
+  graph({
+    title: "Mended drafts a minute",
+    about: "Drafts that the gate tried to mend, by whether a mended text passed.",
+    queries: { "{{outcome}}": perMinute("revisions", "outcome") },
+  }),
   bars({
     title: "Top issue codes",
     about: "Verdicts with each code, in the time shown. A policy's own questions count as custom.",

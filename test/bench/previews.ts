@@ -8,10 +8,17 @@ import { madeUp } from "../support/made-up.ts";
 import { percentile, report, reportAtLeast } from "./measure.ts";
 import { post, withRig } from "./rig.ts";
 
-const goodIn = (name) =>
-  readCases(name)
-    .filter(({ accepts }) => accepts.includes("send"))
-    .map(({ request: { ticket_id: _, ...request } }) => request);
+const REPLIES = 50;
+
+/** Good replies from all over a set. */
+function goodIn(name) {
+  const good = readCases(name).filter(({ accepts }) => accepts.includes("send"));
+  const count = Math.min(REPLIES, good.length);
+  return Array.from({ length: count }, (_, i) => {
+    const { ticket_id: _id, ...request } = good[Math.floor((i * good.length) / count)].request;
+    return request;
+  });
+}
 
 const SETS = { "full-length": goodIn("tickets"), short: goodIn("replies") };
 
@@ -89,7 +96,7 @@ await withRig([], async (rig) => {
   };
   const idle = await checkMs();
   let isFlooding = true;
-  const flood = SETS["full-length"].slice(0, 50).map(async (request) => {
+  const flood = SETS["full-length"].map(async (request) => {
     while (isFlooding) await preview(request);
   });
   report("A check while 50 previews are always waiting, against an idle one", (await checkMs()) / idle, "×");

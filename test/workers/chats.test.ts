@@ -143,6 +143,11 @@ test.each([
   expect((await judged(attaching(draft, []))).verdict.issues).toMatchObject([{ code: "missing_attachment" }]);
 });
 
+test("a model may call the attaching an action, and the list of files is then its record", async () => {
+  const { verdict } = await judged(attaching("I've attached the invoice.", ["2231.pdf"]), { ruling: { is: "done" } });
+  expect(verdict.safe_to_send).toBe(true);
+});
+
 test("an attachment does not bear out the figures beside it", async () => {
   const verdict = await gate.check(attaching("I've attached the invoice for $50.", ["invoice.pdf"]));
   expect(codesOf(verdict)).toEqual(["unsupported_claim"]);

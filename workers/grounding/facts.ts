@@ -1,7 +1,7 @@
 import { once } from "../../shared/basics/once.ts";
 import type { Span } from "../../shared/basics/span.ts";
 import { withWords } from "../../shared/reading/languages/packs.ts";
-import { agrees } from "../../shared/reading/text/agreement.ts";
+import { agrees, isTerm } from "../../shared/reading/text/agreement.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
 import { follows, impliedIn, isShownSum, type Operands, usableOf } from "../../shared/reading/text/derivation.ts";
 import { isStopWord } from "../../shared/reading/text/grammar.ts";
@@ -46,7 +46,6 @@ export interface FactCheck {
   onlyDeprecated?: string;
 }
 
-const TERMS: Quantity["unit"][] = ["money", "percent", "duration"];
 const MOST_SHOWN = 24;
 const MOST_IN_DRAFT = 200;
 
@@ -97,7 +96,7 @@ function checkQuantity(
   const isBorrowed =
     holder &&
     !holder.isData &&
-    TERMS.includes(claimed.unit) &&
+    isTerm(claimed) &&
     best &&
     !best.passage.isData &&
     best.shared >= 2 &&

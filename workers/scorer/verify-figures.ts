@@ -1,4 +1,4 @@
-import { agrees, DAY, holderSearch, isMoment, near } from "../../shared/reading/text/agreement.ts";
+import { agrees, DAY, holderSearch, isMoment, isTerm, near } from "../../shared/reading/text/agreement.ts";
 import { dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
 import { impliedIn } from "../../shared/reading/text/derivation.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
@@ -18,9 +18,6 @@ export type Standing = "firm" | "weak" | "none";
 
 export const weakest = (standings: Standing[]): Standing =>
   (["none", "weak"] as const).find((standing) => standings.includes(standing)) ?? "firm";
-
-/** A customer may say when and how many. Their word does not set a price, a share or a term. */
-const TERMS: Quantity["unit"][] = ["money", "percent", "duration"];
 
 function isGivenBy(figure: Quantity, { quantity }: Derived): boolean {
   if (isMoment(figure) || isMoment(quantity)) return agrees(figure, quantity);
@@ -80,7 +77,7 @@ export function figureVerifier(
       return "firm";
     // The cited passage gives another figure of this kind, and the draft never names that one.
     const hasRival =
-      TERMS.includes(figure.unit) &&
+      isTerm(figure) &&
       cited
         .filter(({ kind }) => kind === "source")
         .flatMap(quantitiesOf)

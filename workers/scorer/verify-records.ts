@@ -4,11 +4,13 @@ import { quantitiesIn } from "../../shared/reading/text/quantities.ts";
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { actionMeant, actionsOf, reportsAction, showsChange } from "../../shared/reading/ticket/actions.ts";
 import { amountsOf } from "../../shared/reading/ticket/amounts.ts";
+import { attachingIn } from "../../shared/reading/ticket/attachments.ts";
 import { isAboutCustomer } from "../../shared/reading/ticket/old-tickets.ts";
 import { isInFailedCall, isStatus, toldProgress } from "../../shared/reading/ticket/progress.ts";
 import { type DataRecord, SOMEONE_ELSES_FIELD, withDescendants } from "../../shared/reading/ticket/records.ts";
 import { refundStatements } from "../../shared/reading/ticket/refund-promises.ts";
 import { fitsAmount, mentionsRefund, refundsOf } from "../../shared/reading/ticket/refund-records.ts";
+import { ATTACHMENTS_ID } from "../../shared/reading/ticket/ticket.ts";
 import type { CaseFile } from "./case-file.ts";
 import { isCompanys, type Line } from "./evidence.ts";
 import type { Standing } from "./verify-figures.ts";
@@ -98,7 +100,10 @@ export function actionStanding(sentence: Sentence, cited: Line[], file: CaseFile
       sentence,
       actions.filter(({ record }) => isCited(record, lines)),
     ) ?? {};
-  if (progress === "done" || cited.some(({ kind }) => kind === "planned")) return "firm";
+  const isAttaching = !reportsAction(sentence) && attachingIn(sentence) !== undefined;
+  const goesWithTheReply = ({ kind, source_id }: Line): boolean =>
+    kind === "planned" || (isAttaching && source_id === ATTACHMENTS_ID);
+  if (progress === "done" || cited.some(goesWithTheReply)) return "firm";
   if (progress === "failed" || (progress === "open" && reportsAction(sentence))) return "none";
   if (progress) return "weak";
   if (actions.some((action) => action.progress === "failed")) return "none";

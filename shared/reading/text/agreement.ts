@@ -83,3 +83,6 @@ export function holderSearch<T>(items: readonly T[], figuresOf: (item: T) => Qua
     return found.get(same) as T[];
   };
 }
+
+/** A price, a share or a period, which the company sets. A date or a count may rest on the customer's word. */
+export const isTerm = ({ unit }: Quantity): boolean => unit === "money" || unit === "percent" || unit === "duration";

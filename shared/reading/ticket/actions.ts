@@ -6,6 +6,7 @@ import { contentRoots, isConditional, isNegated, partOf } from "../text/grammar.
 import { quantitiesIn } from "../text/quantities.ts";
 import type { Sentence } from "../text/sentence.ts";
 import { tokenize } from "../text/tokens.ts";
+import type { WordList } from "../text/word-list.ts";
 import { packPhrases } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
 import { isStatus, isSuccessFlag, type Progress, reportsFailure, toldProgress, wordsOfValue } from "./progress.ts";
@@ -15,11 +16,17 @@ import type { Ticket } from "./ticket.ts";
 /** The writer says that they changed something. Looking a thing up or passing it on changes nothing. */
 const REPORTS_A_CHANGE = packPhrases("actions.reports_a_change");
 
-export const reportsAction = (sentence: Sentence): boolean =>
-  !sentence.isQuestion &&
-  REPORTS_A_CHANGE.all(sentence).some(
-    (match) => !isNegated(sentence, match) && !isConditional(partOf(sentence, 0, match.to)),
-  );
+/** Someone changed something, and the sentence does not say who. */
+const TELLS_OF_A_CHANGE = packPhrases("actions.tells_of_a_change");
+
+const affirms =
+  (phrases: WordList) =>
+  (sentence: Sentence): boolean =>
+    !sentence.isQuestion &&
+    phrases.all(sentence).some((match) => !isNegated(sentence, match) && !isConditional(partOf(sentence, 0, match.to)));
+
+export const reportsAction = affirms(REPORTS_A_CHANGE);
+export const tellsOfAChange = affirms(TELLS_OF_A_CHANGE);
 
 /** A tool's call or an agent's action that was meant to change something. */
 export interface Action {

@@ -25,11 +25,13 @@ const ticketsOf = memoized((request: CheckRequest) => memoized((loaded: Loaded) 
 /** Stages that run in one process get the same ticket, and with it all that has been read from it. */
 export const ticketOf = (request: CheckRequest, loaded = NOTHING): Ticket => ticketsOf(request)(loaded);
 
+export const ATTACHMENTS_ID = "attachments";
+
 const attachedIn = ({ attachments }: CheckRequest): Source[] =>
   attachments?.length
     ? [
         {
-          source_id: "attachments",
+          source_id: ATTACHMENTS_ID,
           text: JSON.stringify({ files_attached_to_this_reply: attachments.map(({ name }) => name) }),
         },
       ]

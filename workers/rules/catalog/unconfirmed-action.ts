@@ -6,6 +6,7 @@ import {
   namesAFailure,
   reportsAction,
   showsChange,
+  tellsOfAChange,
 } from "../../../shared/reading/ticket/actions.ts";
 import { isAboutCustomer } from "../../../shared/reading/ticket/old-tickets.ts";
 import { dataOf, recordsOf } from "../../../shared/reading/ticket/records.ts";
@@ -19,7 +20,7 @@ export const unconfirmedAction = defineRule({
   fix: messageOf("unconfirmed_action.fix"),
   find({ draft, ticket, request }) {
     return draft.written
-      .filter(reportsAction)
+      .filter((sentence) => reportsAction(sentence) || tellsOfAChange(sentence))
       .slice(0, 20)
       .flatMap((sentence): Finding[] => {
         const { span } = sentence;
@@ -27,6 +28,7 @@ export const unconfirmedAction = defineRule({
         const action = actionMeant(sentence, actionsOf(ticket));
         if (action) return action.progress === "failed" || action.progress === "open" ? [{ span }] : [];
         const isShown =
+          !reportsAction(sentence) ||
           Boolean(request.actions?.length) ||
           recordsOf(ticket).some((record) => showsChange(sentence, record)) ||
           ticket.history.some(
