@@ -3,14 +3,13 @@ import { z } from "zod";
 import { dayOf } from "../../../shared/basics/time.ts";
 import { Grouping, HistoryFilter, HistoryQuery } from "../../../shared/domain/history.ts";
 import { inputReader } from "../../../shared/domain/read-input.ts";
-import { Refusal } from "../../../shared/domain/refusal.ts";
 import { historySheet } from "../../../shared/evaluation/history-sheet.ts";
 import { reportOf, teamRows } from "../../../shared/evaluation/team-report.ts";
 import { latestWeeks } from "../../../shared/evaluation/weeks.ts";
 import type { Services } from "../services.ts";
 import { HistoryView, NoHistory } from "../views/history.tsx";
 import { TeamView } from "../views/team.tsx";
-import type { PageAnswer, Site } from "./site.ts";
+import { type PageAnswer, refusalToShow, type Site } from "./site.ts";
 
 const readQuery = inputReader(HistoryQuery, "invalid_request");
 const readFilter = inputReader(HistoryFilter, "invalid_request");
@@ -26,8 +25,8 @@ const readTeamQuery = inputReader(
 /** A history that is missing or down is said to be so inside the usual page, from where the lead can go on. */
 const orWhyNot = (page: "history" | "team", answer: Promise<PageAnswer>): Promise<PageAnswer> =>
   answer.catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
-    return { status: error.status, page: <NoHistory page={page} refusal={error} /> };
+    const refusal = refusalToShow(error);
+    return { status: refusal.status, page: <NoHistory page={page} refusal={refusal} /> };
   });
 
 export function addHistoryPages(site: Site, { history, config }: Services): void {

@@ -1,5 +1,5 @@
 import { inputReader } from "../../../shared/domain/read-input.ts";
-import { type Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
+import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { ItemQuery, type ReviewItem } from "../../../shared/domain/review.ts";
 import type { Unconfirmed } from "../approval.ts";
 import type { Services } from "../services.ts";
@@ -8,7 +8,7 @@ import { ItemPage } from "../views/item.tsx";
 import { linkTo } from "../views/visit.ts";
 import type { Form } from "./forms.ts";
 import { actionOf, fingerprintOf, pressedIn } from "./item-form.ts";
-import type { Site } from "./site.ts";
+import { refusalToShow, type Site } from "./site.ts";
 
 export const readItemQuery = inputReader(ItemQuery, "invalid_request");
 
@@ -52,8 +52,7 @@ export function addItemPages(site: Site, { items, actions }: Services): void {
       const news = { done: review?.outcome, sent: id };
       return { redirect: linkTo(next ? `/items/${next.id}` : "", { ...query, offset: 0 }, news) };
     } catch (error) {
-      const refusal = refusalFor(error);
-      if (refusal.status === 500) throw error;
+      const refusal = refusalToShow(error);
       const [now, next] = await Promise.all([actions.open(id), items.after(details.item, query)]);
       const page = <ItemPage id={id} details={now} query={query} next={next?.id} attempt={attemptOf(form, refusal)} />;
       return { status: refusal.status, page };

@@ -2,9 +2,8 @@ import { Readable } from "node:stream";
 import type { VNode } from "preact";
 import { stringify } from "yaml";
 import { hashOf } from "../../../shared/basics/hash.ts";
-import { InputError } from "../../../shared/domain/input-error.ts";
 import type { EditableSettings, Edits, PolicyVersion } from "../../../shared/domain/policy-edits.ts";
-import { notFound, Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
+import { notFound } from "../../../shared/domain/refusal.ts";
 import { isRecordId, isValidationId } from "../../../shared/domain/submission.ts";
 import type { Verdict } from "../../../shared/domain/verdict.ts";
 import type { Config } from "../../../shared/policy/config.ts";
@@ -22,7 +21,7 @@ import { linkTo } from "../views/visit.ts";
 import type { Form } from "./forms.ts";
 import { countIn } from "./forms.ts";
 import { fieldsOfSettings, settingsInForm } from "./policy-form.ts";
-import type { PageAnswer, Site } from "./site.ts";
+import { type PageAnswer, refusalToShow, type Site } from "./site.ts";
 
 const CHANGES_SHOWN = 500;
 
@@ -141,8 +140,7 @@ export function addPolicyPages(site: Site, services: Services): void {
       };
       return { page: formPage(profile, now, more) };
     } catch (error) {
-      if (!(error instanceof Refusal || error instanceof InputError)) throw error;
-      const refusal = refusalFor(error);
+      const refusal = refusalToShow(error);
       return {
         status: refusal.status,
         page: formPage(profile, now, { fields: form, version: countIn(form.version) ?? now.number, refusal }),

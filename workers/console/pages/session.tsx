@@ -1,12 +1,11 @@
 import { hashOf } from "../../../shared/basics/hash.ts";
 import { byNow } from "../../../shared/domain/policy-edits.ts";
-import { Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
+import { Refusal } from "../../../shared/domain/refusal.ts";
 import { readerLanguageFor } from "../../../shared/messages/catalog.ts";
 import { accountFor, newToken } from "../logins.ts";
 import type { Services } from "../services.ts";
 import { FirstLogin, Login } from "../views/login.tsx";
-import type { PageCall } from "./site.ts";
-import { ownPage, type Site } from "./site.ts";
+import { ownPage, type PageCall, refusalToShow, type Site } from "./site.ts";
 
 /** A gateway with no key listens on loopback alone. A proxy before it, or another site's name that points there, would show here. */
 const isFromThisMachine = (headers: PageCall<unknown>["headers"]): boolean =>
@@ -40,8 +39,7 @@ export function addSessionPages(site: Site, { users, signIn, policies, config }:
       setCookie("session", (await signIn(name, password.slice(0, 1000), ip)).token);
       return { redirect: "/review/try" };
     } catch (error) {
-      const refusal = refusalFor(error);
-      if (refusal.status === 500) throw error;
+      const refusal = refusalToShow(error);
       return { status: refusal.status, page: <FirstLogin needsKey={needsKey} name={name} refusal={refusal} /> };
     }
   });
@@ -51,8 +49,8 @@ export function addSessionPages(site: Site, { users, signIn, policies, config }:
       setCookie("session", (await signIn(name.slice(0, 200), password.slice(0, 1000), ip)).token);
       return { redirect: ownPage(next) };
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { status: error.status, page: <Login next={ownPage(next)} name={name} refusal={error} /> };
+      const refusal = refusalToShow(error);
+      return { status: refusal.status, page: <Login next={ownPage(next)} name={name} refusal={refusal} /> };
     }
   });
 

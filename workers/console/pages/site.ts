@@ -74,6 +74,13 @@ export const ownPage = (path = ""): string => (/^\/review(?:[/?][\x21-\x7e]*)?$/
 /** These tell a page what has just happened, so they are no part of its address. */
 const NEWS = /(?<=[?&])(?:done|sent|undone|closed|replayed|erased|taken|labelled|saved)=[^&]*&?/g;
 
+/** The refusal that a page shows beside what was typed. A fault of the gate's own is thrown again, and is logged. */
+export function refusalToShow(error: unknown): Refusal {
+  const refusal = refusalFor(error);
+  if (refusal.status === 500) throw error;
+  return refusal;
+}
+
 function requireRole(role: User["role"], user: User | undefined): User {
   if (!user || (role === "lead" && user.role !== "lead"))
     throw new Refusal(403, "needs_lead", "Only a lead may do this.");

@@ -4,8 +4,6 @@ import type { VNode } from "preact";
 import { FOR_EXCEL } from "../../../shared/basics/csv.ts";
 import type { JsonObject } from "../../../shared/basics/json.ts";
 import { isObject, parseJson } from "../../../shared/basics/json.ts";
-import { InputError } from "../../../shared/domain/input-error.ts";
-import { Refusal, refusalFor } from "../../../shared/domain/refusal.ts";
 import { RESULT_COLUMNS, resultRowOf } from "../../../shared/evaluation/result-sheet.ts";
 import { nameOf } from "../../../shared/files/table.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
@@ -16,7 +14,7 @@ import { TrialPage, TrialRowPage, trialReport } from "../views/trial.tsx";
 import type { TryProps } from "../views/try.tsx";
 import { ColumnsPage, ENCODINGS, TryPage } from "../views/try.tsx";
 import { countIn, type Form, linesIn } from "./forms.ts";
-import type { Site } from "./site.ts";
+import { refusalToShow, type Site } from "./site.ts";
 
 /** Each line of "name: value" is one field of the ticket's records. */
 function recordsIn(facts: string | undefined): JsonObject | undefined {
@@ -36,12 +34,6 @@ const pastedIn = ({ customer_message, draft_reply, facts, source, profile }: For
   profile,
 });
 
-/** The refusal for a fault in a file, or else the error again. */
-function refusalOf(error: unknown): Refusal {
-  if (error instanceof InputError || error instanceof Refusal) return refusalFor(error);
-  throw error;
-}
-
 export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfig, config }: Services): void {
   const profiles = config.profileNames;
   const tryPage = async (more: Partial<TryProps> = {}): Promise<VNode> => (
@@ -53,14 +45,14 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
   site.for("lead", "POST", "/try/draft", async ({ form }) => ({
     page: await tryPage({
       typed: form,
-      tried: await pipeline.tryOut(pastedIn(form), await currentConfig()).catch(refusalOf),
+      tried: await pipeline.tryOut(pastedIn(form), await currentConfig()).catch(refusalToShow),
     }),
   }));
 
   site.upload("/try", async ({ files: [file], form, user }) => {
     if (!file) return { redirect: "/review/try" };
     const encoding = ENCODINGS.find((each) => each === form.encoding) ?? "utf-8";
-    const id = await runs.upload(file, encoding, user).catch(refusalOf);
+    const id = await runs.upload(file, encoding, user).catch(refusalToShow);
     return typeof id === "string"
       ? { redirect: `/review/try/${id}` }
       : { status: id.status, page: await tryPage({ failed: { name: file.name, refusal: id } }) };
@@ -102,7 +94,7 @@ export function addTrialPages(site: Site, { trials, runs, pipeline, currentConfi
     const dates = (["dmy", "mdy"] as const).find((order) => order === form.dates);
     const refusal = await rowsOfSheet(content, columns, dates)
       .then((rows) => runs.start(id, form.profile ?? "default", rows))
-      .catch(refusalOf);
+      .catch(refusalToShow);
     return refusal
       ? {
           status: refusal.status,
