@@ -7,7 +7,7 @@ import { faultsOf, isApprovable, needsLead, whoMayApprove } from "../approval.ts
 import type { ItemDetails } from "../item-actions.ts";
 import type { Attempt } from "./attempt.tsx";
 import { RefusedAttempt } from "./attempt.tsx";
-import { NoteInput } from "./fields.tsx";
+import { NoteInput, Select, TextBox } from "./fields.tsx";
 import { type Parent, PostForm } from "./parts.tsx";
 import { uncured } from "./revision.ts";
 import { startingTexts } from "./starting-texts.ts";
@@ -43,21 +43,6 @@ const Confirm = ({ action, children }: Parent & { action: string }): VNode => (
   <button type="submit" name="action" value={action} class="primary">
     {children} <kbd>Ctrl ↵</kbd>
   </button>
-);
-
-/** A textarea drops one line break at its start, so it is given one to drop. */
-const Editor = ({
-  name,
-  label,
-  text,
-  isReturned,
-}: {
-  name: string;
-  label: string;
-  text: string;
-  isReturned: boolean;
-}): VNode => (
-  <textarea name={name} aria-label={label} rows={8} data-returned={isReturned || undefined}>{`\n${text}`}</textarea>
 );
 
 /** The buttons that approve with no editing. The one that stands out never sends a known fault. */
@@ -119,7 +104,13 @@ export function Actions({ details, item, link, attempt }: ActionsProps): VNode {
   const noticeIn = (place: string | undefined): VNode | undefined =>
     attempt && panel === place ? <RefusedAttempt attempt={attempt} result={result} /> : undefined;
   const editor = (name: "text" | "question", label: string): VNode => (
-    <Editor name={name} label={label} text={typed[name] ?? starting[name]} isReturned={panel === name} />
+    <TextBox
+      name={name}
+      aria-label={label}
+      rows={8}
+      text={typed[name] ?? starting[name]}
+      data-returned={panel === name || undefined}
+    />
   );
   return (
     <PostForm action={link} class="actions" data-keep={item.id}>
@@ -156,13 +147,12 @@ export function Actions({ details, item, link, attempt }: ActionsProps): VNode {
         )}
         <Panel title={say("actions.escalate")} letter="S" isOpen={panel === "team"}>
           {noticeIn("team")}
-          <select name="team" aria-label={say("actions.team")}>
-            {Team.options.map((team) => (
-              <option key={team} value={team} selected={team === (typed.team ?? item.topic)}>
-                {term(team)}
-              </option>
-            ))}
-          </select>
+          <Select
+            name="team"
+            label={say("actions.team")}
+            value={typed.team ?? item.topic ?? undefined}
+            options={Team.options.map((team) => [team, term(team)])}
+          />
           <Confirm action="escalate">{say("actions.escalate")}</Confirm>
         </Panel>
         <Choice action="reject" letter="X">

@@ -3,6 +3,7 @@ import type { Delivery } from "../../../shared/domain/ports/outbox.ts";
 import { mondayOfDigest } from "../../../shared/domain/submission.ts";
 import { textOf } from "../../../shared/messages/catalog.ts";
 import type { AutoSendState } from "../auto-send-state.ts";
+import { NoteInput, Select } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, PostForm, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
@@ -46,14 +47,7 @@ function AutoSend({ states }: ControlsProps): VNode {
       </ul>
       <p class="quiet">{isStopped ? say("controls.auto_send_is_off") : say("controls.stop_hint")}</p>
       <PostForm action="/review/controls/auto-send" class="line" data-keep="auto-send">
-        {!isStopped && (
-          <input
-            name="reason"
-            maxlength={2000}
-            placeholder={say("actions.reason")}
-            aria-label={say("actions.reason")}
-          />
-        )}
+        {!isStopped && <NoteInput name="reason" maxlength={2000} label={say("actions.reason")} />}
         <button type="submit" name="enabled" value={String(isStopped)} class={isStopped ? "primary" : "danger"}>
           {isStopped ? say("controls.resume_auto_send") : say("controls.stop_auto_send")}
         </button>
@@ -145,11 +139,11 @@ export function ControlsPage(props: ControlsProps): VNode {
             aria-label={say("controls.ticket_id")}
           />
           {props.profiles.length > 0 && (
-            <select name="profile" aria-label={say("controls.profile")}>
-              {props.profiles.map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </select>
+            <Select
+              name="profile"
+              label={say("controls.profile")}
+              options={props.profiles.map((name) => [name, name])}
+            />
           )}
           <label class="tick">
             <input type="checkbox" name="confirm" required /> {say("controls.erase_confirm")}

@@ -39,6 +39,29 @@ export const Select = ({
   </select>
 );
 
+/** A choice that narrows a list. `any` names its empty option, and a value that came with a link is offered too. */
+export const FilterSelect = ({
+  any,
+  options,
+  show,
+  ...select
+}: {
+  name: string;
+  value: string | undefined;
+  label?: string;
+  any: string;
+  options: readonly string[];
+  show(option: string): string;
+}): VNode => (
+  <Select
+    {...select}
+    options={[
+      ["", any],
+      ...[...new Set([...options, select.value || []].flat())].map((each) => [each, show(each)] as const),
+    ]}
+  />
+);
+
 /** Links to the same page for each profile. */
 export const ProfileTabs = ({
   path,
@@ -61,16 +84,18 @@ export const ProfileTabs = ({
 
 /** A textarea drops one line break at its start, so it is given one to drop. */
 export const TextBox = ({
-  name,
   text = "",
   rows = 4,
-  required,
+  ...textarea
 }: {
   name: string;
   text?: string;
   rows?: number;
   required?: boolean;
-}): VNode => <textarea name={name} rows={rows} required={required}>{`\n${text}`}</textarea>;
+  readOnly?: boolean;
+  "aria-label"?: string;
+  "data-returned"?: boolean;
+}): VNode => <textarea {...textarea} rows={rows}>{`\n${text}`}</textarea>;
 
 /** A one-line field whose name stands inside it. */
 export const NoteInput = ({

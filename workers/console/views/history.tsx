@@ -3,6 +3,7 @@ import type { HistoryFilter, HistoryItem, HistoryPage } from "../../../shared/do
 import { ISSUE_CODES } from "../../../shared/domain/issue.ts";
 import type { Refusal } from "../../../shared/domain/refusal.ts";
 import { DECISIONS, Topic } from "../../../shared/domain/verdict.ts";
+import { FilterSelect } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Chips, legible, Refused, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
@@ -40,16 +41,10 @@ function Filters({ filter, profiles }: HistoryProps): VNode {
     );
   };
   const choice = (name: "decision" | "code" | "topic" | "profile", options: readonly string[], show = term): VNode => (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is a component.
     <label>
       <small>{say(`history.filter.${name}`)}</small>
-      <select name={name}>
-        <option value="">{say("history.any")}</option>
-        {[...new Set([...options, filter[name] ?? []].flat())].map((option) => (
-          <option key={option} value={option} selected={option === filter[name]}>
-            {show(option)}
-          </option>
-        ))}
-      </select>
+      <FilterSelect name={name} value={filter[name]} any={say("history.any")} options={options} show={show} />
     </label>
   );
   return (

@@ -6,6 +6,7 @@ import type { ItemDetails } from "../item-actions.ts";
 import { Actions } from "./actions.tsx";
 import type { Attempt } from "./attempt.tsx";
 import { CheckView } from "./check.tsx";
+import { TextBox } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, Done, legible, Refused, When } from "./parts.tsx";
 import { startingTexts } from "./starting-texts.ts";
@@ -46,9 +47,10 @@ function Unsaved({ id, details, typed = {} }: Pick<ItemProps, "id" | "details"> 
     <section class="card stack" data-keep={id} hidden={fields.every(({ text }) => !text)}>
       <h2>{say("item.unsaved_text")}</h2>
       {fields.map(({ name, label, text }) => (
+        // biome-ignore lint/a11y/noLabelWithoutControl: the control is a component.
         <label key={name} hidden={!text}>
           <small>{label}</small>
-          <textarea name={name} rows={name === "reason" ? 1 : 4} readOnly>{`\n${text}`}</textarea>
+          <TextBox name={name} text={text} rows={name === "reason" ? 1 : 4} readOnly />
         </label>
       ))}
     </section>

@@ -6,6 +6,7 @@ import type { ItemQuery, ReviewItem } from "../../../shared/domain/review.ts";
 import { Tier, Topic } from "../../../shared/domain/verdict.ts";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
 import { MOST_CLOSED } from "./close.tsx";
+import { FilterSelect } from "./fields.tsx";
 import { Layout } from "./layout.tsx";
 import { Badge, Card, Chips, Done, legible, PostForm, When } from "./parts.tsx";
 import { linkTo, useVisit } from "./visit.ts";
@@ -15,14 +16,7 @@ const CODES_SHOWN = 3;
 function Filters({ query }: { query: ItemQuery }): VNode {
   const { say, term } = useVisit();
   const choice = (name: "tier" | "topic" | "code", all: string, options: readonly string[]): VNode => (
-    <select name={name} aria-label={all}>
-      <option value="">{all}</option>
-      {[...new Set([...options, query[name] ?? []].flat())].map((option) => (
-        <option key={option} value={option} selected={option === query[name]}>
-          {term(option)}
-        </option>
-      ))}
-    </select>
+    <FilterSelect name={name} value={query[name]} label={all} any={all} options={options} show={term} />
   );
   return (
     <form action="/review" class="filters">
