@@ -9,10 +9,11 @@ import { nameOf } from "../../../shared/files/table.ts";
 import type { Language } from "../../../shared/messages/catalog.ts";
 import type { Services } from "../services.ts";
 import { columnsOf, rowsOfSheet } from "../trial-sheet.ts";
+import { ColumnsPage } from "../views/columns.tsx";
 import { noteIn } from "../views/reasons.ts";
 import { TrialPage, TrialRowPage, trialReport } from "../views/trial.tsx";
 import type { TryProps } from "../views/try.tsx";
-import { ColumnsPage, ENCODINGS, TryPage } from "../views/try.tsx";
+import { ENCODINGS, TryPage } from "../views/try.tsx";
 import { countIn, type Form, linesIn } from "./forms.ts";
 import { refusalToShow, type Site } from "./site.ts";
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { toPlain } from "../../../shared/reading/text/plain.ts";
-import type { Difference, PolicyPreview, SettingChange } from "../policy-preview.ts";
+import type { Difference, PolicyPreview } from "../policy-preview.ts";
+import type { SettingChange } from "../setting-changes.ts";
 import { NoteInput } from "./fields.tsx";
 import type { Parent } from "./parts.tsx";
 import { Badge, Chips, legible } from "./parts.tsx";
