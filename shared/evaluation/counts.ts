@@ -1,3 +1,4 @@
+import { dayOf } from "../basics/time.ts";
 import { type AuditRecord, acceptedDecisions, type LogEntry } from "../domain/log-entry.ts";
 import type { Counts } from "../domain/ports/quality.ts";
 import { DECISIONS, type Decision } from "../domain/verdict.ts";
@@ -98,5 +99,5 @@ export function peopleCounts(entry: LogEntry): Counts {
 export function weekOf(time: string | number): string {
   const day = new Date(time);
   day.setUTCDate(day.getUTCDate() - ((day.getUTCDay() + 6) % 7));
-  return day.toISOString().slice(0, 10);
+  return dayOf(day.getTime());
 }

@@ -26,7 +26,7 @@ export const USUAL_FOR_MESSAGES: Map<string, string> = namesFor({
 });
 
 /** The same for a table with one row for each reply. */
-export const USUAL_FOR_REPLIES: Map<string, string> = namesFor({
+const USUAL_FOR_REPLIES: Map<string, string> = namesFor({
   ...SHARED,
   draft_reply: "export.column.draft_reply",
   customer_message: "export.column.customer_message",

@@ -48,7 +48,7 @@ function statedIn(text: string, isKey: (key: string) => boolean): string[] {
 }
 
 /** True when both say the same things under the same keys, so that nothing was changed, added or dropped. */
-export function isFaithful(original: string, repaired: unknown): boolean {
+function isFaithful(original: string, repaired: unknown): boolean {
   const keys = new Set(leavesOf(repaired).flatMap(({ path }) => path.map(keyOf)));
   const [before, after] = [original, JSON.stringify(repaired)].map((text) =>
     statedIn(text, (key) => keys.has(key))

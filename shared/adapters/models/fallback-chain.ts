@@ -18,7 +18,7 @@ export interface ModelChoice {
 }
 
 /** For one stage of one check, however often its job starts. */
-export const MOST_REQUESTS = 4;
+const MOST_REQUESTS = 4;
 
 /** Russian takes about two characters a token in the older tokenizers, and English four. */
 const CHARACTERS_PER_TOKEN = 2;

@@ -7,7 +7,7 @@ import type { Connections } from "./connections.ts";
 import { ITEM_FUNCTIONS } from "./item-scripts.ts";
 import { asJson, fromJson, orUnavailable, scriptsOn } from "./script.ts";
 
-export const STUDY_DAYS = 30;
+const STUDY_DAYS = 30;
 
 const WAITING = `return redis.call('ZCOUNT', prefix .. 'blind', args.now - args.labelled_ms, '+inf')`;
 

@@ -11,11 +11,11 @@ const EXPIRED_AT_ONCE = 2000;
 /** An archiver that froze with a copy in hand cannot bring its ticket back within this time. */
 const ERASURES_KEPT_MS = 30 * DAY_MS;
 
-/** The records that are within their retention, whether or not the others have been deleted yet. */
-export const keptRecords = (db: Database): SelectQueryBuilder<Tables, "records", object> =>
-  db.selectFrom("records").where("records.kept_until", ">", Date.now());
-
 type Chosen = SelectQueryBuilder<Tables, "records", object>;
+
+/** The records that are within their retention, whether or not the others have been deleted yet. */
+export const keptRecords = (db: Database): Chosen =>
+  db.selectFrom("records").where("records.kept_until", ">", Date.now());
 
 /** A record whose texts expired before `now` comes without them. */
 export async function copiesOf(chosen: Chosen, now: number): Promise<RecordCopy[]> {
