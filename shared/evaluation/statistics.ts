@@ -12,8 +12,13 @@ export type Rate = z.infer<typeof Rate>;
 
 export const rounded = (value: number, digits = 4): number => Number(value.toFixed(digits));
 
-/** k of n, with exact (Clopper-Pearson) bounds. Each is one-sided: the true share is under `high` with this confidence. */
-export const rateOf = (k: number, n: number, confidence = 0.95): Rate => ({
+export const USUAL_CONFIDENCE = 0.95;
+
+/**
+ * k of n, with exact (Clopper-Pearson) bounds. Each is one-sided: the true share is under `high` with this confidence.
+ * So two bounds at 95% make a 90% interval.
+ */
+export const rateOf = (k: number, n: number, confidence = USUAL_CONFIDENCE): Rate => ({
   value: n > 0 ? rounded(k / n, 6) : null,
   low: k === 0 ? 0 : rounded(betaQuantile(1 - confidence, k, n - k + 1), 6),
   high: k === n ? 1 : rounded(betaQuantile(confidence, k + 1, n - k), 6),

@@ -41,7 +41,7 @@ export function showRun(run: EvalRun): string {
   return [
     `${cases} cases, scored by ${model}${errors > 0 ? `. Rows that could not be read, and are in no figure: ${errors}` : ""}`,
     showTable([
-      ["", "", "95% bounds", ""],
+      ["", "", "90% interval", ""],
       line("False allows", run.false_allow_rate),
       line("Bad among sent", run.bad_among_sent),
       line("False blocks", run.false_block_rate),

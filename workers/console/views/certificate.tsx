@@ -69,7 +69,7 @@ function Result({ study, labelled }: Sample): VNode {
   const bad = labelled.filter(({ isBad }) => isBad).length;
   return (
     <>
-      <Curve by_confidence={curveOf(labelled, study)} />
+      <Curve by_confidence={curveOf(labelled, study)} confidence={study.confidence} />
       <Card title={say("certificate.step_certify")}>
         <p>{say("certificate.found", { bad, labelled: labelled.length })}</p>
         {certificate ? (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Figures } from "../../../shared/evaluation/figures.ts";
-import { percent } from "../../../shared/evaluation/statistics.ts";
+import { percent, USUAL_CONFIDENCE } from "../../../shared/evaluation/statistics.ts";
 import { Card } from "./parts.tsx";
 import { useVisit } from "./visit.ts";
 
@@ -9,8 +9,13 @@ const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const SCALES = [0.01, 0.02, 0.04, 0.08, 0.2, 0.4, 1];
 const LABEL_GAP = 44;
 
+interface CurveProps extends Pick<Figures, "by_confidence"> {
+  /** At which the upper bounds were worked out. */
+  confidence?: number;
+}
+
 /** For each threshold of confidence, the share of drafts that it would send against the share of those that are bad. */
-export function Curve({ by_confidence: points }: Pick<Figures, "by_confidence">): VNode | null {
+export function Curve({ by_confidence: points, confidence = USUAL_CONFIDENCE }: CurveProps): VNode | null {
   const { say } = useVisit();
   const last = points.at(-1);
   if (!last) return null;
@@ -25,7 +30,7 @@ export function Curve({ by_confidence: points }: Pick<Figures, "by_confidence">)
     <Card title={title}>
       <svg class="chart" viewBox="0 0 640 290" role="img" aria-label={title}>
         <text x={0} y={10}>
-          {say("curve.bad_among_sent")}
+          {say("curve.bad_among_sent", { confidence: percent(confidence) })}
         </text>
         {TICKS.map((tick) => (
           <g key={tick}>

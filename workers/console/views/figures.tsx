@@ -12,7 +12,7 @@ export type FigureName = WeeklyFigure | "bad_among_sent" | "good_sent_rate";
 
 export const FigureTitle = ({ name }: { name: FigureName }): VNode => <>{useVisit().say(`figure.${name}`)}</>;
 
-/** A rate with its bounds, or a mean, and always its n. */
+/** A rate with its interval, or a mean, and always its n. Whatever shows a rate also says `quality.bounds`. */
 export function Figure({ of, isShare }: { of: Rate | Mean; isShare?: boolean }): VNode {
   const isRate = "high" in of;
   return (
@@ -32,14 +32,17 @@ export const Tiles = <Name extends FigureName>({
   names: Name[];
   of: Record<Name, Rate | Mean>;
 }): VNode => (
-  <div class="tiles">
-    {names.map((name) => (
-      <div key={name} class="card tile">
-        <FigureTitle name={name} />
-        <Figure of={of[name]} />
-      </div>
-    ))}
-  </div>
+  <>
+    <div class="tiles">
+      {names.map((name) => (
+        <div key={name} class="card tile">
+          <FigureTitle name={name} />
+          <Figure of={of[name]} />
+        </div>
+      ))}
+    </div>
+    <p class="quiet">{useVisit().say("quality.bounds")}</p>
+  </>
 );
 
 export const Numbers = ({ heads, children }: { heads: ComponentChildren[]; children: ComponentChildren }): VNode => (
@@ -125,7 +128,10 @@ export function Codes({
       </Linked>
     );
   return codes.length === 0 ? null : (
-    <Card title={say("figures.most_frequent")}>
+    <Card
+      title={say("figures.most_frequent")}
+      aside={!isBrief && Object.keys(recall).length > 0 && say("quality.bounds")}
+    >
       <Numbers
         heads={["", say("figures.raised"), say("figures.false_alarms"), say("figures.found_when_expected")].slice(
           0,

@@ -34,7 +34,7 @@ function Splits({ by_language, by_topic, by_kind }: EvalRun): VNode {
   };
   const rows: [string, Slice][] = [by_language, by_topic, by_kind].flatMap(Object.entries);
   return (
-    <Card title={say("report.by_group")}>
+    <Card title={say("report.by_group")} aside={say("quality.bounds")}>
       <Numbers
         heads={["", ...SPLIT.map((name) => <FigureTitle key={name} name={name} />), say("quality.cost"), "p50 / p95"]}
       >

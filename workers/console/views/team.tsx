@@ -111,7 +111,7 @@ function Groups({ by, filter, mondays, rows, has_more }: TeamProps): VNode {
 function Everyone({ filter, everyone }: TeamProps): VNode {
   const { say } = useVisit();
   return (
-    <Card title={say("team.everyone")}>
+    <Card title={say("team.everyone")} aside={say("quality.bounds")}>
       <Numbers heads={["", ...COLUMNS.map((column) => say(`team.${column}`))]}>
         {everyone.toReversed().map((row) => (
           <NumbersRow
