@@ -7,6 +7,7 @@ import { jsonDocument, jsonLines } from "./json-rows.ts";
 import type { ReadOptions, Row } from "./row.ts";
 import { fileFault } from "./row.ts";
 import type { Columns, Table } from "./table.ts";
+import { withTicketsAsRows } from "./zendesk.ts";
 
 /** A file holds the cells of a table, or JSON values. */
 export type Content = { table: Table; sheets?: SheetNames } | { values: AsyncIterable<Row> | Iterable<Row> };
@@ -73,7 +74,8 @@ export async function contentOf(
   const isDocument =
     isList ||
     (!hasJsonLine && (extension === ".json" || (extension === ".jsonl" ? /^\s*\{\s*\n/ : /^\s*\{/).test(start)));
-  if (isDocument) return { values: jsonDocument(whole, isList) };
-  if (hasJsonLine || /^\.(?:json|jsonl|ndjson)$/.test(extension)) return { values: jsonLines(whole) };
+  if (isDocument) return { values: withTicketsAsRows(jsonDocument(whole, isList)) };
+  if (hasJsonLine || /^\.(?:json|jsonl|ndjson)$/.test(extension))
+    return { values: withTicketsAsRows(jsonLines(whole)) };
   return { table: csvTable(whole, start, columns) };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "../basics/json.ts";
+import { isObject, valueAt } from "../basics/json.ts";
 import type { TicketMessage } from "./conversation.ts";
 import { checksOf } from "./conversation.ts";
 import type { Row } from "./row.ts";
@@ -36,6 +36,26 @@ const Ticket = z.object({
 
 export const isZendeskTicket = (value: unknown): boolean =>
   isObject(value) && Array.isArray(value.comments) && "id" in value && !("draft_reply" in value);
+
+/** The same rows, with each ticket of a `{"tickets": [...]}` as a row of its own. It gets the users that stand beside the list. */
+export async function* withTicketsAsRows(rows: AsyncIterable<Row>): AsyncGenerator<Row> {
+  let number = 0;
+  for await (const row of rows) {
+    const { tickets, users, draft_reply } = "value" in row && isObject(row.value) ? row.value : {};
+    if (draft_reply !== undefined || !Array.isArray(tickets) || !tickets.some(isZendeskTicket)) {
+      yield row;
+      continue;
+    }
+    const usersById = new Map([users].flat().map((user) => [String(valueAt(user, ["id"])), user]));
+    for (const ticket of tickets) {
+      const place = `item ${++number}`;
+      if (isZendeskTicket(ticket)) {
+        const ids = new Set<string>(ticket.comments.map((comment: unknown) => String(valueAt(comment, ["author_id"]))));
+        yield { place, value: { users: [...ids].flatMap((id) => usersById.get(id) ?? []), ...ticket } };
+      } else yield badRow(place, "file.odd_ticket");
+    }
+  }
+}
 
 /** One check for each public reply of an agent. What a trigger or the system wrote is left out. */
 export function* checksInZendeskTicket(place: string, value: unknown): Generator<Row> {

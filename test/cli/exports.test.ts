@@ -190,3 +190,22 @@ test("Zendesk's export is read as it is, with or without --messages", async () =
   const { lines: printed } = await runCommand(["check", "-", "--messages", "--json"], { input: content });
   expect(printed).toMatchObject([{ case_id: "11", decision: "block" }, { error: { place: "line 2" } }]);
 });
+
+test.each([0, 2])(
+  "Zendesk's tickets are read from one list with its users beside it, at an indent of %i",
+  async (indent) => {
+    const comments = [
+      { author_id: 1, body: "Where is it?" },
+      { author_id: 2, body: "On its way." },
+    ];
+    const users = [
+      { id: 1, role: "end-user" },
+      { id: 2, name: "Emma" },
+    ];
+    const content = JSON.stringify({ count: 2, tickets: [{ id: 11, comments }, { id: 12 }], users }, null, indent);
+    expect(await rowsIn("tickets.json", content)).toMatchObject([
+      { ticket_id: "11", author: "Emma", customer_message: "Where is it?", draft_reply: "On its way." },
+      "item 2: The ticket's fields are not those of a Zendesk export.",
+    ]);
+  },
+);
