@@ -2,6 +2,8 @@ import { h } from "preact";
 import { expect, test } from "vitest";
 import { figuresOf } from "../../../shared/evaluation/figures.ts";
 import { loadConfig } from "../../../shared/policy/config.ts";
+import { settingsOf } from "../../../shared/policy/edits.ts";
+import { fieldsOfSettings, settingsInForm } from "../../../workers/console/pages/policy-form.ts";
 import { CertificatePage } from "../../../workers/console/views/certificate.tsx";
 import { Tiles } from "../../../workers/console/views/figures.tsx";
 import { reasonFor } from "../../../workers/console/views/reasons.ts";
@@ -37,4 +39,11 @@ test.each([
   const sample = { study, labelled: [{ confidence: 1, isBad: false }], left: 0 };
   const state = { profile: loadConfig({ env: {} }).profile(), holds: [] };
   expect(standaloneHtml(h(CertificatePage, { profiles: [], state, sample }), language)).toContain(bound);
+});
+
+test("a phrase with a comma or a semicolon stays one phrase when its rule goes through the form", () => {
+  const rule = { id: "ours", message: "No.", when: { has: "amount" }, unless: { words: ["yes,approved", "ok;lead"] } };
+  const settings = settingsOf(loadConfig({ env: {}, policy: { company_rules: [rule] } }), "default");
+  const [{ unless }] = settingsInForm(fieldsOfSettings(settings), settings).company_rules;
+  expect(unless.words).toEqual(["yes approved", "ok lead"]);
 });

@@ -15,6 +15,8 @@ import { type Form, linesIn } from "./forms.ts";
 
 const readSettings = inputReader(EditableSettings, "invalid_request");
 
+const BETWEEN_PHRASES = /[,;]/g;
+
 const TICKED = "on";
 const tick = (isOn: boolean): string | undefined => (isOn ? TICKED : undefined);
 
@@ -32,7 +34,7 @@ function fieldsOfRule(
     [`${part}.has`]: has,
     [`${part}.over`]: over?.toString(),
     [`${part}.under`]: under?.toString(),
-    [`${part}.words`]: words.map((phrase) => phrase.replaceAll(",", " ")).join(", "),
+    [`${part}.words`]: words.map((phrase) => phrase.replaceAll(BETWEEN_PHRASES, " ")).join(", "),
   });
   const fields = {
     id,
@@ -88,7 +90,7 @@ function ruleIn(form: Form, i: number, earlier: CompanyRule[]): CompanyRule | un
   const number = (name: string): number | undefined => (field(name) === undefined ? undefined : Number(field(name)));
   const condition = (part: string): Condition | undefined => {
     const words = field(`${part}.words`)
-      ?.split(/[,;]/)
+      ?.split(BETWEEN_PHRASES)
       .map((phrase) => phrase.trim())
       .filter(Boolean);
     const given = {
