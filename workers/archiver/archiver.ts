@@ -54,13 +54,14 @@ export async function runArchiver(
   const passOver = (id: string, error: unknown): void =>
     logger.warn({ id, error: describeError(error) }, "record not archived; it will be tried again");
 
+  /** Gives the rows that the history took. */
   async function written(rows: HistoryRow[]): Promise<HistoryRow[]> {
     try {
       await history.write(rows);
       return rows;
     } catch (error) {
-      // This write deletes nothing, and throws when the database is the cause. Otherwise a row is.
-      await history.expire(0);
+      // Unless the database is the cause, a row is, and halving the batch finds it.
+      await history.requireWritable();
       const half = Math.floor(rows.length / 2);
       if (half > 0) return [...(await written(rows.slice(0, half))), ...(await written(rows.slice(half)))];
       passOver(rows[0]?.id as string, error);
@@ -89,12 +90,12 @@ export async function runArchiver(
     const binding = await bound();
     const members = await heartbeats.members();
     // The first release notes no change and no erase. So archiving waits until its last process has left, and then starts over.
-    const isMixed = members.some(({ has_database }) => has_database === undefined);
-    if (isMixed) await archive.restartCarryOver();
+    const hasFirstRelease = members.some(({ has_database }) => has_database === undefined);
+    if (hasFirstRelease) await archive.restartCarryOver();
     const mayEvict = binding.kind === "postgres" && gatewaysWithoutDatabase(members).length === 0;
     const more = [
       await tickets.eraseNoted(),
-      !isMixed && (await archive.carryOver()),
+      !hasFirstRelease && (await archive.carryOver()),
       await copyChanges(binding),
       mayEvict && (await archive.evict(binding, config.policy.history.keep_in_redis_minutes * MINUTE_MS)),
     ];

@@ -53,6 +53,7 @@ export function createHistory(engine: Engine, policy: Policy): History {
     kind: engine.kind,
     identity: () => use(async (_, identity) => identity),
     write: (rows) => use((db) => writeRows(db, engine, policy, rows)),
+    requireWritable: () => use(async (db) => void (await db.deleteFrom("records").where("id", "=", "").execute())),
     copyOf: (id) => use(async (db) => (await copiesOf(keptRecords(db).where("records.id", "=", id), Date.now()))[0]),
 
     async *audits(since_ms) {

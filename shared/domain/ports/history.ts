@@ -68,6 +68,8 @@ export interface History extends HistoryReader {
   /** Made with the tables, so that one database is never taken for another. */
   identity(): Promise<string>;
   write(rows: HistoryRow[]): Promise<void>;
+  /** Changes nothing, and rejects unless the database takes writes. */
+  requireWritable(): Promise<void>;
   copyOf(id: string): Promise<RecordCopy | undefined>;
   /** The audit records of the checks since a time, oldest first, in parts. */
   audits(since_ms: number): AsyncGenerator<Pick<RecordCopy, "id" | "audit">[]>;
