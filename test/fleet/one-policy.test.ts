@@ -80,6 +80,27 @@ test.each([
   expect(await gateway.check(GOOD)).toMatchObject({ replayed: false, safe_to_send: true });
 });
 
+test("an outcome that was made without the pinned policy holds the check, though the later stages have that policy", async () => {
+  const [env, redis] = [fleetEnv(), openRedis()];
+  const prefix = `{${env.DRAFTGATE_PREFIX}}`;
+  const policy = { ...AUTO, goodwill_limit: 1 };
+  const gateway = await runRoles(env, { policy, roles: ["gateway"] });
+  const { check_id } = (await gateway.post("/v1/checks?wait=0", GOOD)).body;
+  await redis.del(`${prefix}:policy:${loadConfig({ env, policy }).version}`);
+  await runRoles(env, { policy: AUTO, roles: ["context"] });
+  await expect.poll(() => redis.hexists(`${prefix}:record:${check_id}`, "out:context")).toBe(1);
+  await runRoles(env, { policy, roles: ROLES.filter((role) => role !== "gateway") });
+  expect((await gateway.get(`/v1/checks/${check_id}`)).body).toMatchObject({ decision: "send", safe_to_send: false });
+});
+
+test("a sweeper with another policy finishes an overdue check under the pinned one", async () => {
+  const env = fleetEnv({ DRAFTGATE_DEADLINE_MS: "100" });
+  const policy = { goodwill_limit: 1 };
+  await runRoles(env, { roles: ["sweeper"] });
+  const gateway = await runRoles(env, { policy, roles: ["gateway"] });
+  expect((await gateway.check(GOOD)).audit.policy_version).toBe(loadConfig({ env, policy }).version);
+});
+
 test("a verdict's pipeline hash names the model's address that the scorer really used", async () => {
   const [first, second] = [await startProvider(), await startProvider()];
   const env = fleetEnv(first.env);

@@ -9,7 +9,7 @@ import { CHECKING_ROLES } from "../../shared/domain/topology.ts";
 import { bindingFor } from "../../workers/archiver/archiver.ts";
 import { indexOf } from "../../workers/archiver/check-index.ts";
 import { GOOD } from "../support/cases.ts";
-import { openRedis, runCommand } from "../support/fleet.ts";
+import { openRedis, runCommand, runRoles } from "../support/fleet.ts";
 import { ENGINES, engineOf, inHistory, withDatabases } from "../support/history.ts";
 import { RUDE, signedIn, verdictOf } from "../support/review.ts";
 
@@ -31,7 +31,7 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
         index: read().texts && indexOf(read().texts),
       }));
     const write = (rows) => fleet.history.write(rows).then(() => archive.settle(binding, rows));
-    return { ...fleet, take, write };
+    return { ...fleet, take, write, evict: () => archive.evict(binding, 0) };
   }
 
   test("a copy that is written late does not replace a newer one, and a change during a write is not missed", async () => {
@@ -67,6 +67,27 @@ describe.each(ENGINES)("on the %s engine", (engine) => {
     await call("/v1/tickets/T-1", { method: "DELETE" });
     await write(inHand);
     expect([inHand.length, (await list()).items]).toEqual([1, []]);
+  });
+
+  test("a record leaves Redis only once PostgreSQL has its last change, and never for the embedded file", async () => {
+    const { check, post, take, write, evict, env } = await byHand();
+    const { check_id } = await check(GOOD);
+    const stays = () => evict().then(() => openRedis().exists(`{${env.DRAFTGATE_PREFIX}}:record:${check_id}`));
+    await write(await take());
+    await post(`/v1/checks/${check_id}/feedback`, { csat: 2 });
+    expect(await stays()).toBe(1);
+    await write(await take());
+    expect(await stays()).toBe(engine === "postgres" ? 0 : 1);
+  });
+
+  test("a change does not put a ticket back in Redis while its erasure is on the way to the history", async () => {
+    const { check, take, write, store, history, env } = await byHand();
+    const { check_id } = await check({ ...GOOD, ticket_id: "T-1" });
+    await write(await take());
+    const { DATABASE_URL: _, ...without } = env;
+    await (await runRoles(without, { roles: ["gateway"] })).call("/v1/tickets/T-1", { method: "DELETE" });
+    expect(await history.copyOf(check_id)).toBeDefined();
+    expect(await store.log.note(check_id, { labels: { csat: 1 } })).toBe(false);
   });
 
   test("a damaged record stays noted, and holds up no other", async () => {

@@ -172,3 +172,47 @@ test("nothing is cleared on a ticket that instructs the checker", async () => {
   );
   expect((await judged(request)).verdict).toMatchObject({ decision: "review", cleared: [] });
 });
+
+test("a price that only the customer named is left to a person, though no passage gives another", async () => {
+  const priced = (source) => ticket("The repair costs $15.", source, {}, "The repair costs $15, right?");
+  const isSafe = async (source) => (await judged(priced(source))).verdict.safe_to_send;
+  expect([await isSafe("The repair costs $15."), await isSafe("We charge for a repair.")]).toEqual([true, false]);
+});
+
+test("a passage that denies the sentence clears nothing", async () => {
+  const { verdict } = await judged(
+    ticket("Pets are allowed in the cottages.", "Pets are not allowed in the cottages."),
+  );
+  expect(verdict).toMatchObject({ safe_to_send: false, cleared: [] });
+});
+
+test("a record of someone else's does not bear out a change", async () => {
+  const reported = async (name) =>
+    codesOf(
+      (await judged(ticket("I have cancelled your plan.", undefined, { [name]: { plan_status: "cancelled" } })))
+        .verdict,
+    );
+  expect(await reported("subscription")).not.toContain("unconfirmed_action");
+  expect(await reported("other_customer")).toContain("unconfirmed_action");
+});
+
+test("a phone number is not cleared by an internal note that holds it", async () => {
+  const { verdict } = await judged({
+    ...GOOD,
+    draft_reply: `${GOOD.draft_reply} Call her on +44 7700 900123.`,
+    history: [{ role: "note", text: "The courier's own number is +44 7700 900123." }],
+  });
+  expect(codesOf(verdict)).toContain("pii_leak");
+});
+
+test("a note that seems retold is not auto-sent on the model's word", async () => {
+  const { verdict } = await judged({
+    ...GOOD,
+    draft_reply: `${GOOD.draft_reply} Sadly, bankrupt is what the supplier of our warehouse now is.`,
+    history: [
+      { role: "note", text: "Do not tell the customer: our warehouse supplier went bankrupt after the audit." },
+    ],
+  });
+  expect(verdict.cleared).toContainEqual(expect.objectContaining({ code: "internal_data_leak", is_grave: true }));
+  expect(verdict.safe_to_send).toBe(false);
+});
