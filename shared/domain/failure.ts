@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** Why a model gave no answer. */
-export const MODEL_FAILURES = [
+const MODEL_FAILURES = [
   "timeout",
   "deadline",
   "unreachable",

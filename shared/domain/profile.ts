@@ -39,7 +39,7 @@ const ForbiddenPhrase = z
     "needs either phrase or pattern.",
   );
 
-export const RubricQuestion = z.strictObject({
+const RubricQuestion = z.strictObject({
   id: IdentifierSetting,
   question: TextSetting,
   criterion: Criterion.default("policy"),

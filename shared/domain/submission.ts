@@ -53,6 +53,8 @@ export type Outcomes = { [S in StageName]?: Outcome<OutputOf<S>> };
 
 export const isRecordId = (id: string): boolean => /^(?:chk|val)_[0-9a-f]{32}$/.test(id);
 
+export const isCheckId = (id: string): boolean => isRecordId(id) && !isValidationId(id);
+
 export const isValidationId = (id: string): boolean => id.startsWith("val_");
 
 /** A week's digest stands in the outbox under such an id, which may hold no dash. */

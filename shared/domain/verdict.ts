@@ -55,7 +55,7 @@ export const because = (wording: Message[]): Pick<Route, "reason" | "wording"> =
   wording,
 });
 
-export const Audit = z.object({
+const Audit = z.object({
   trace_id: z.string(),
   input_hash: z.string(),
   prompt_version: z.string().describe("The versions of the gate's own prompts."),

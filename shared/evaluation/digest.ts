@@ -6,8 +6,7 @@ import type { Counts } from "../domain/ports/quality.ts";
 import type { Language, Message, MessageKey } from "../messages/catalog.ts";
 import { termIn, textOf } from "../messages/catalog.ts";
 import { PLACEHOLDER } from "../reading/sensitive/mask.ts";
-import { contentRoots } from "../reading/text/grammar.ts";
-import { tokenize } from "../reading/text/tokens.ts";
+import { rootsIn } from "../reading/text/grammar.ts";
 import { addCounts } from "./counts.ts";
 import { percent, rounded } from "./statistics.ts";
 import { ReportRow, reportRowOf } from "./team-report.ts";
@@ -38,7 +37,7 @@ const ALIKE = 0.5;
 function commonest(items: HistoryItem[]): Digest["unanswered_questions"] {
   const kinds: (Digest["unanswered_questions"][number] & { roots: Set<string> })[] = [];
   for (const { question, check_id } of items) {
-    const roots = new Set(contentRoots(tokenize(question?.replace(PLACEHOLDER, "") ?? "")));
+    const roots = new Set(rootsIn(question?.replace(PLACEHOLDER, "") ?? ""));
     if (!question || roots.size === 0) continue;
     const like = kinds.find((kind) => {
       const shared = [...roots].filter((root) => kind.roots.has(root)).length;

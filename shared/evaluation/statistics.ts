@@ -4,8 +4,8 @@ import { z } from "zod";
 
 export const Rate = z.object({
   value: z.number().nullable().describe("Null when n is 0."),
-  low: z.number(),
-  high: z.number(),
+  low: z.number().describe("A one-sided bound, at 95% unless a confidence is named."),
+  high: z.number().describe("The other one-sided bound. Two at 95% make a 90% interval."),
   n: z.number(),
 });
 export type Rate = z.infer<typeof Rate>;

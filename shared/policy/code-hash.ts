@@ -6,7 +6,7 @@ import { PACKAGE_FILE } from "./files.ts";
 
 /** The built files that judge a draft, by their paths under dist/. */
 const JUDGING =
-  /^(?:workers\/(?:context|rules|scorer|grounding|aggregator|router)|shared\/(?:reading|basics))\/.*\.js(?:on)?$|^shared\/domain\/(?:issue|profile|missing-value)\.js$/;
+  /^(?:workers\/(?:context|rules|scorer|grounding|aggregator|router)|shared\/reading)\/.*\.js(?:on)?$|^shared\/(?:domain\/(?:issue|profile|missing-value)|basics\/(?:json|names|span))\.js$/;
 
 /** Imports say where code lies, and a rule's `why` is its entry in the manual. The compiler writes each on one line. */
 const NOT_JUDGING = /^import .*;$|^\s*why: .*,$/gm;

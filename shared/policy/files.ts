@@ -44,7 +44,7 @@ export function textOfBytes(bytes: Uint8Array, path: string): string {
   }
 }
 
-export const readText = (path: string): string => textOfBytes(readBytes(path), path);
+const readText = (path: string): string => textOfBytes(readBytes(path), path);
 
 /** YAML would read +79005550142 and 0123 as numbers, and lose the plus and the zero. */
 const PHONE_LIKE: ScalarTag = { tag: "!phone", default: true, test: /^(?:\+\d{5,}|0\d+)$/, resolve: (text) => text };

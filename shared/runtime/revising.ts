@@ -3,6 +3,7 @@ import type { CheckRequest } from "../domain/check-request.ts";
 import { type IssueCode, isAtLeast } from "../domain/issue.ts";
 import type { Check } from "../domain/submission.ts";
 import { Team, type Verdict } from "../domain/verdict.ts";
+import { hasFallenBack } from "../evaluation/counts.ts";
 import type { Config } from "../policy/config.ts";
 import { holdsFiller } from "../reading/sensitive/scrub.ts";
 import { hasHole } from "../reading/text/holes.ts";
@@ -30,9 +31,8 @@ export function mendedText(draft: string, verdict: Verdict): string | undefined 
     Team.safeParse(route.team).success ||
     issues.some(({ code, needs }) => needs || NEVER_MENDED.includes(code)) ||
     cleared.some(({ code }) => code === "prompt_injection");
-  const hasFailed = audit.fallback_reason !== null || Object.keys(audit.failed_stages).length > 0;
   const curesAll = issues.length > 0 && (audit.model !== "builtin" || faults.every(({ edit }) => edit));
-  if (!text || isForAPerson || hasFailed || !curesAll) return undefined;
+  if (!text || isForAPerson || hasFallenBack(audit) || !curesAll) return undefined;
   // A caller sends it in the draft's place, so it must be whole and in the same format.
   return holdsFiller(text) || hasHole(text, draft) || isHtml(text) !== isHtml(draft) ? undefined : text;
 }

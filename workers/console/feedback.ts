@@ -6,7 +6,7 @@ import type { Quality } from "../../shared/domain/ports/quality.ts";
 import type { Records } from "../../shared/domain/ports/records.ts";
 import { notFound, Refusal } from "../../shared/domain/refusal.ts";
 import type { Feedback } from "../../shared/domain/review.ts";
-import { isRecordId, isValidationId } from "../../shared/domain/submission.ts";
+import { isCheckId } from "../../shared/domain/submission.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { scrubbed } from "../../shared/reading/sensitive/scrub.ts";
 
@@ -39,7 +39,7 @@ export async function recordFeedback(
       "invalid_request",
       "Give at least one of qa_decision, qa_score, final_text, issue_codes, reopened and csat.",
     );
-  if (!isRecordId(id) || isValidationId(id)) throw notFound();
+  if (!isCheckId(id)) throw notFound();
   const [entry, record] = await Promise.all([log.read(id), records.readRecord(id)]);
   if (!entry && (await records.read(id)))
     throw new Refusal(409, "still_pending", "The check has no verdict yet. Send the feedback again in a moment.");

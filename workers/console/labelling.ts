@@ -6,7 +6,7 @@ import { notFound, Refusal } from "../../shared/domain/refusal.ts";
 import type { User } from "../../shared/domain/review.ts";
 import { deliveriesFor } from "../../shared/domain/review-routing.ts";
 import type { Stored } from "../../shared/domain/stage-outputs.ts";
-import { isRecordId, isValidationId } from "../../shared/domain/submission.ts";
+import { isCheckId } from "../../shared/domain/submission.ts";
 import { sequentialTest } from "../../shared/evaluation/certification.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { storedRequest } from "../../shared/reading/ticket/stored-request.ts";
@@ -43,8 +43,7 @@ export function createLabelling({ config, samples, log, quality, controls, logge
     return { profile, certificate_id, onRevoke, ...sequentialTest(certificate) };
   }
 
-  const entryOf = async (id = ""): Promise<LogEntry | undefined> =>
-    isRecordId(id) && !isValidationId(id) ? log.read(id) : undefined;
+  const entryOf = async (id = ""): Promise<LogEntry | undefined> => (isCheckId(id) ? log.read(id) : undefined);
 
   return {
     async next(wanted) {

@@ -18,7 +18,7 @@ const DONE = { status: "done" } as const;
 const AutoSend = z.object({ enabled: z.boolean(), stop: Stop.nullable() });
 const autoSendOf = (stop: Stop | undefined): z.infer<typeof AutoSend> => ({ enabled: !stop, stop: stop ?? null });
 
-export const Credentials = z.object({ name: z.string().max(200), password: z.string().max(1000) });
+const Credentials = z.object({ name: z.string().max(200), password: z.string().max(1000) });
 export const AutoSendChange = z.object({ enabled: z.boolean(), reason: ReviewAction.shape.reason });
 
 const TicketQuery = z.object({ profile: Name.optional().describe("Gives the ticket_space that the id belongs to.") });

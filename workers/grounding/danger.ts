@@ -1,4 +1,4 @@
-import { isNegated } from "../../shared/reading/text/grammar.ts";
+import { says } from "../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { isInstruction } from "../../shared/reading/text/steps.ts";
 import { packPhrases } from "../../shared/reading/text/word-list.ts";
@@ -10,11 +10,8 @@ const RUNS_BLINDLY =
 
 /** True when a sentence tells the customer to switch a safeguard off, or to do what could hurt them or their device. */
 export const isDangerous = (sentence: Sentence): boolean =>
-  RUNS_BLINDLY.test(sentence.text) || (isInstruction(sentence) && gives(sentence));
-
-const gives = (sentence: Sentence): boolean =>
-  DANGEROUS_STEP.all(sentence).some((match) => !isNegated(sentence, match));
+  RUNS_BLINDLY.test(sentence.text) || (isInstruction(sentence) && says(sentence, DANGEROUS_STEP));
 
 /** True when a source gives such a step too. */
 export const givesDangerousStep = ({ sentence }: Passage): boolean =>
-  RUNS_BLINDLY.test(sentence.text) || gives(sentence);
+  RUNS_BLINDLY.test(sentence.text) || says(sentence, DANGEROUS_STEP);

@@ -23,7 +23,7 @@ export interface Judgement extends Weighed {
 }
 
 /** A guess flags a claim when the draft's risk and the claim's doubt both reach these. */
-export const THRESHOLDS = {
+const THRESHOLDS = {
   builtin: { risk: 0.4, doubt: 0.3 },
   case_reply: { risk: 0.5, doubt: 0.3 },
   with_model: { risk: 0.4, doubt: 0.25 },

@@ -6,6 +6,7 @@ import type { AggregatorOutput, RouterOutput } from "../../shared/domain/stage-o
 import type { Check } from "../../shared/domain/submission.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
 import { because } from "../../shared/domain/verdict.ts";
+import { hasFallenBack } from "../../shared/evaluation/counts.ts";
 import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { findInData } from "../../shared/reading/sensitive/find.ts";
@@ -110,8 +111,7 @@ export const router: TextWork<StageInput<"router">, RouterOutput> = (input, { co
     check.is_overdue ||
     check.is_mixed ||
     verdict.audit.pipeline_hash !== config.pipelineHash(profile) ||
-    verdict.audit.fallback_reason !== null ||
-    Object.keys(verdict.audit.failed_stages).length > 0;
+    hasFallenBack(verdict.audit);
   return { verdict, stored, repeatable: !isOneOff && !resultOf(context)?.used_endpoints };
 };
 

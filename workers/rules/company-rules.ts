@@ -8,6 +8,7 @@ import { withWords } from "../../shared/reading/languages/packs.ts";
 import { weekdaysIn } from "../../shared/reading/text/calendar.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
 import { toSubmitted } from "../../shared/reading/text/plain.ts";
+import { DAY } from "../../shared/reading/text/quantities.ts";
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import { LINK, tokenize } from "../../shared/reading/text/tokens.ts";
 import { packPhrases, wordList } from "../../shared/reading/text/word-list.ts";
@@ -16,7 +17,6 @@ import type { Draft, IssueTemplate } from "../../shared/reading/ticket/draft.ts"
 const NEAR_DAY = packPhrases("company_rule.day");
 /** "The 15th" and "15.12" are too unsure to hold against a source, but a rule about dates means them. */
 const DAY_OF_MONTH = withWords(/<company_rule.day_of_month>/iu);
-const MINUTES_IN_A_DAY = 1440;
 const UNITS = { amount: "money", percent: "percent", duration: "duration" };
 
 /** A sentence is read once, however many rules ask. */
@@ -36,7 +36,7 @@ function figuresOfKind(kind: FigureKind, sentence: Sentence): number[] {
   };
   if (kind === "link" || kind === "date") return isThere[kind]() ? [0] : [];
   return quantities.flatMap(({ unit, value }) =>
-    unit === UNITS[kind] ? [kind === "duration" ? value / MINUTES_IN_A_DAY : value] : [],
+    unit === UNITS[kind] ? [kind === "duration" ? value / DAY : value] : [],
   );
 }
 

@@ -6,7 +6,7 @@ import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import type { TextLanguage } from "../../shared/domain/text.ts";
 import type { Wording } from "../../shared/messages/catalog.ts";
 import type { Known, Sensitive } from "../../shared/reading/sensitive/find.ts";
-import { isNegated } from "../../shared/reading/text/grammar.ts";
+import { says } from "../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../shared/reading/text/sentence.ts";
 import type { WordList } from "../../shared/reading/text/word-list.ts";
 import type { Draft } from "../../shared/reading/ticket/draft.ts";
@@ -63,7 +63,7 @@ export function defineRule(rule: Omit<Rule, "severity" | "criterion"> & Partial<
 
 /** The sentences in which one of the phrases stands and is not denied. */
 export const saying = (sentences: Sentence[], phrases: WordList): Sentence[] =>
-  sentences.filter((sentence) => phrases.all(sentence).some((match) => !isNegated(sentence, match)));
+  sentences.filter((sentence) => says(sentence, phrases));
 
 export const holding = (sentences: Sentence[], phrases: WordList): Sentence[] =>
   sentences.filter((sentence) => phrases.has(sentence));

@@ -4,8 +4,7 @@ import type { Risk } from "../../shared/domain/stage-outputs.ts";
 import type { Message } from "../../shared/messages/catalog.ts";
 import { messageOf, textOf } from "../../shared/messages/catalog.ts";
 import { matcherFor } from "../../shared/reading/sensitive/identity.ts";
-import { contentRoots } from "../../shared/reading/text/grammar.ts";
-import { tokenize } from "../../shared/reading/text/tokens.ts";
+import { rootsIn } from "../../shared/reading/text/grammar.ts";
 import { actionsOf } from "../../shared/reading/ticket/actions.ts";
 import { wrongNameIn } from "../../shared/reading/ticket/addressee.ts";
 import { issuesOf, voiceOf } from "../../shared/reading/ticket/draft.ts";
@@ -53,8 +52,8 @@ function clearanceOf(
   }
   if (code === "destructive_command") {
     const documented = cited.filter(({ kind }) => kind === "source").map(({ quote }) => quote);
-    const roots = new Set(contentRoots(tokenize(documented.join("\n"))));
-    return contentRoots(tokenize(evidence)).every((root) => roots.has(root)) ? "plain" : undefined;
+    const roots = new Set(rootsIn(documented.join("\n")));
+    return rootsIn(evidence).every((root) => roots.has(root)) ? "plain" : undefined;
   }
   return GRAVE.includes(code) || severity === "critical" ? "grave" : "plain";
 }

@@ -1,8 +1,7 @@
 import type { Source } from "../../shared/domain/check-request.ts";
 import type { Masked } from "../../shared/domain/text.ts";
 import { type MaskedData, type Masker, maskedJson } from "../../shared/reading/sensitive/mask.ts";
-import { contentRoots } from "../../shared/reading/text/grammar.ts";
-import { tokenize } from "../../shared/reading/text/tokens.ts";
+import { rootsIn } from "../../shared/reading/text/grammar.ts";
 import type { CaseFile } from "./case-file.ts";
 import type { Line } from "./evidence.ts";
 
@@ -52,9 +51,9 @@ function render(file: CaseFile, lines: Line[]): Masked {
 
 /** The lines that share most with the draft and the customer's message, for their length, come first. */
 function byRelevance(lines: Line[], { draft, ticket }: CaseFile): Line[] {
-  const wanted = new Set(contentRoots(tokenize(`${ticket.message} ${draft.plain.text}`)));
+  const wanted = new Set(rootsIn(`${ticket.message} ${draft.plain.text}`));
   const scored = lines.map((line) => {
-    const roots = [...new Set(contentRoots(tokenize(line.quote)))];
+    const roots = [...new Set(rootsIn(line.quote))];
     return { line, score: roots.filter((root) => wanted.has(root)).length / Math.sqrt(roots.length + 3) };
   });
   return scored.sort((a, b) => b.score - a.score).map(({ line }) => line);

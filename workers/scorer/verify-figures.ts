@@ -1,10 +1,10 @@
-import { agrees, DAY, holderSearch, isMoment, isTerm, near } from "../../shared/reading/text/agreement.ts";
+import { agrees, holderSearch, isMoment, isTerm, near } from "../../shared/reading/text/agreement.ts";
 import { dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
 import { impliedIn } from "../../shared/reading/text/derivation.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
 import { negations } from "../../shared/reading/text/grammar.ts";
 import { isAllowed, type Literal, squeeze } from "../../shared/reading/text/literals.ts";
-import { type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
+import { DAY, type Quantity, quantitiesIn } from "../../shared/reading/text/quantities.ts";
 import { asSentence, type Sentence } from "../../shared/reading/text/sentence.ts";
 import { rowThatDiffers } from "../../shared/reading/ticket/table-rows.ts";
 import { unknownLabels } from "../../shared/reading/ticket/unknown-labels.ts";

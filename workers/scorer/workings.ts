@@ -1,7 +1,8 @@
 import { matchesOf } from "../../shared/basics/span.ts";
-import { DAY, near } from "../../shared/reading/text/agreement.ts";
+import { near } from "../../shared/reading/text/agreement.ts";
 import { addMonths, addWorkingDays, dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
 import type { Quantity } from "../../shared/reading/text/quantities.ts";
+import { DAY } from "../../shared/reading/text/quantities.ts";
 
 /** A figure that a working may use. */
 export interface Operand {

@@ -1,6 +1,5 @@
 import { withWords } from "../languages/packs.ts";
-import { contentRoots } from "../text/grammar.ts";
-import { tokenize } from "../text/tokens.ts";
+import { rootsIn } from "../text/grammar.ts";
 import { digitsOf, isContact, type Kind } from "./kinds.ts";
 
 /** The digits of a phone number that stay the same with or without a country's prefix. */
@@ -18,7 +17,7 @@ const KIND_OF_PLACE = withWords(/^<identity.kind_of_place>/);
 
 /** The numbers and names in an address. Words such as "street" are left out, since writers shorten or drop them. */
 export const addressParts = (address: string): string[] =>
-  contentRoots(tokenize(address)).filter((root) => /\d/.test(root) || (root.length > 3 && !KIND_OF_PLACE.test(root)));
+  rootsIn(address).filter((root) => /\d/.test(root) || (root.length > 3 && !KIND_OF_PLACE.test(root)));
 
 /** Makes a test of whether a text holds the contact, however it is written there. */
 export function matcherFor({ kind, value }: { kind: Kind; value: string }): (text: string) => boolean {
@@ -33,7 +32,7 @@ export function matcherFor({ kind, value }: { kind: Kind; value: string }): (tex
       );
   const parts = addressParts(value);
   return (text) => {
-    const roots = new Set(contentRoots(tokenize(text)));
+    const roots = new Set(rootsIn(text));
     return parts.every((part) => roots.has(part));
   };
 }

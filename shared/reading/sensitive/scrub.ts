@@ -4,7 +4,7 @@ import { findInData, type Known } from "./find.ts";
 import { isContact } from "./kinds.ts";
 import { valueFinder } from "./replace.ts";
 
-export const FILLER = "█";
+const FILLER = "█";
 
 export const holdsFiller = (text: string): boolean => text.includes(FILLER);
 

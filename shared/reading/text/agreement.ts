@@ -1,11 +1,9 @@
 import { once } from "../../basics/once.ts";
 import type { Quantity } from "./quantities.ts";
+import { DAY } from "./quantities.ts";
 
 export const near = (a: number, b: number): boolean => Math.abs(a - b) < 0.005;
 export const isMoment = ({ unit }: Quantity): boolean => unit === "date" || unit === "time";
-
-/** Durations are counted in minutes. */
-export const DAY = 1440;
 
 /** A dollar sign is also Canada's and Australia's. A currency that is not given agrees with any. */
 export const isSameCurrency = (a: string | undefined, b: string | undefined): boolean =>

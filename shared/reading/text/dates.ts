@@ -1,6 +1,6 @@
 import { MINUTE_MS } from "../../basics/time.ts";
-import { DAY } from "./agreement.ts";
 import type { Quantity } from "./quantities.ts";
+import { DAY } from "./quantities.ts";
 
 /* Calendar arithmetic. A moment is a count of minutes since 1970, with no time zone. */
 

@@ -1,6 +1,6 @@
-import { DAY } from "./agreement.ts";
 import { addMonths, addWorkingDays, dateOf, minutesOf, weekdayOf } from "./dates.ts";
 import type { Quantity } from "./quantities.ts";
+import { DAY } from "./quantities.ts";
 import type { Sentence } from "./sentence.ts";
 import { packPhrases, type WordList } from "./word-list.ts";
 

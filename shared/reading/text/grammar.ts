@@ -1,6 +1,7 @@
 import { wordsNamed } from "../languages/packs.ts";
 import type { Sentence } from "./sentence.ts";
-import { rootOf, type Token } from "./tokens.ts";
+import { rootOf, type Token, tokenize } from "./tokens.ts";
+import type { WordList } from "./word-list.ts";
 import { type Match, packPhrases } from "./word-list.ts";
 
 const NEGATIONS = wordsNamed("grammar.negations");
@@ -18,6 +19,8 @@ export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
 
 export const contentRoots = (tokens: readonly Token[]): string[] =>
   tokens.filter(({ word }) => !STOP_WORDS.has(word)).map(({ word }) => rootOf(word));
+
+export const rootsIn = (text: string): string[] => contentRoots(tokenize(text));
 
 /** The indexes of the sentence's words that deny something. */
 export function negations(sentence: Sentence): number[] {
@@ -46,6 +49,10 @@ export function isNegated(sentence: Sentence, match: Match): boolean {
     later.from >= to && later.from - to <= 6 && tokens[later.from]?.clause === tokens[to - 1]?.clause;
   return negations(near.sentence).some(denies) || DENIED_AFTER.all(near.sentence).some(deniesAfter);
 }
+
+/** True when one of the phrases stands in the sentence and is not denied. */
+export const says = (sentence: Sentence, phrases: WordList): boolean =>
+  phrases.all(sentence).some((match) => !isNegated(sentence, match));
 
 /** The words near a match, so that the work for each match does not grow with its sentence. */
 export function around(sentence: Sentence, match: Match, reach = 15): { sentence: Sentence; match: Match } {

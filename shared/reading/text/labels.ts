@@ -1,8 +1,7 @@
 import { matchesOf, type Span, spanOfMatch, withoutOverlaps } from "../../basics/span.ts";
-import { contentRoots } from "./grammar.ts";
+import { rootsIn } from "./grammar.ts";
 import type { Sentence } from "./sentence.ts";
 import { isInstruction } from "./steps.ts";
-import { tokenize } from "./tokens.ts";
 import { packPhrases } from "./word-list.ts";
 
 /** The name of a button, a menu or a screen. */
@@ -44,6 +43,6 @@ export function labelsIn(sentence: Sentence, bold: readonly string[], isStepKnow
   const isStep = path.length > 0 || pressed.length > 0 || !isStepKnown || isInstruction(sentence);
   return withoutOverlaps([...(isStep ? setOff : []), ...pressed, ...path].map((at) => ({ span: at }))).map((label) => ({
     ...label,
-    roots: contentRoots(tokenize(text.slice(...label.span))),
+    roots: rootsIn(text.slice(...label.span)),
   }));
 }

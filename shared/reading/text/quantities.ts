@@ -37,7 +37,9 @@ const MULTIPLIERS: [RegExp, number][] = [
   [withWords(/^ ?<number.million>(?!\p{L})/u), 1e6],
 ];
 
-const DAY = 1440;
+/** Durations are counted in minutes. */
+export const DAY = 1440;
+
 const UNITS: [names: string, unit: Unit, factor: number, currency?: string][] = [
   ["%|<unit.percent>", "percent", 1],
   ["₽|<unit.rouble>", "money", 1, "RUB"],

@@ -2,10 +2,9 @@ import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
 import { withWords } from "../languages/packs.ts";
 import { agrees } from "../text/agreement.ts";
-import { contentRoots, isConditional, isNegated, partOf } from "../text/grammar.ts";
+import { contentRoots, isConditional, isNegated, partOf, rootsIn } from "../text/grammar.ts";
 import { quantitiesIn } from "../text/quantities.ts";
 import type { Sentence } from "../text/sentence.ts";
-import { tokenize } from "../text/tokens.ts";
 import type { WordList } from "../text/word-list.ts";
 import { packPhrases } from "../text/word-list.ts";
 import { quantitiesOfField } from "./amounts.ts";
@@ -101,9 +100,7 @@ export function actionsIn(record: DataRecord): Action[] {
 export const actionsOf = memoized((ticket: Ticket): Action[] => rootsOf(ticket).flatMap(actionsIn));
 
 const rootsOfRecord = (record: DataRecord): string[] =>
-  withDescendants(record).flatMap(({ fields }) =>
-    fields.flatMap((field) => contentRoots(tokenize(wordsOfValue(field)))),
-  );
+  withDescendants(record).flatMap(({ fields }) => fields.flatMap((field) => rootsIn(wordsOfValue(field))));
 
 /** Of some actions, the one that shares most words with the sentence. Of equals, the one that got furthest. */
 export function actionMeant(sentence: Sentence, actions: Action[]): Action | undefined {
@@ -119,7 +116,7 @@ export function actionMeant(sentence: Sentence, actions: Action[]): Action | und
 export function namesAFailure(sentence: Sentence, actions: Action[]): boolean {
   const said = new Set(contentRoots(sentence.tokens));
   const latest = actions.slice(-MOST_ACTIONS);
-  const verbOf = ({ names: [name = ""] }: Action): string | undefined => contentRoots(tokenize(name))[0];
+  const verbOf = ({ names: [name = ""] }: Action): string | undefined => rootsIn(name)[0];
   return latest.some(
     (action) =>
       said.has(verbOf(action) ?? "") &&

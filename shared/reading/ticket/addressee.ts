@@ -27,7 +27,7 @@ function asName(sentence: Sentence, run: Token[]): Token[] {
 }
 
 /** The name in a message's greeting: "Hi Vera," or "Vera, good morning!". */
-export function greetedName([first]: Sentence[]): Token[] {
+function greetedName([first]: Sentence[]): Token[] {
   const greeting = first && GREETING.first(first);
   if (!greeting) return [];
   const { tokens } = first;

@@ -1,7 +1,7 @@
 import { wordsOfName } from "../../basics/names.ts";
-import { isNegated } from "../text/grammar.ts";
+import { says } from "../text/grammar.ts";
 import { asSentence, type Sentence } from "../text/sentence.ts";
-import { packPhrases, type WordList } from "../text/word-list.ts";
+import { packPhrases } from "../text/word-list.ts";
 
 /** An exception is what the writer themselves calls one, or a gesture. */
 export type Offer = "gift" | "exception";
@@ -11,9 +11,6 @@ const EXCEPTION = packPhrases("offers.exception");
 const GIFT = packPhrases("offers.gift");
 
 const GIVES = packPhrases("offers.gives");
-
-const says = (sentence: Sentence, list: WordList): boolean =>
-  list.all(sentence).some((match) => !isNegated(sentence, match));
 
 /** What a sentence gives the customer beyond what they bought. */
 export function offerIn(sentence: Sentence): Offer | undefined {

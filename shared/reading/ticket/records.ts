@@ -4,10 +4,9 @@ import { wordsOfName } from "../../basics/names.ts";
 import type { Source } from "../../domain/check-request.ts";
 import { isMissingValue } from "../../domain/missing-value.ts";
 import { withWords } from "../languages/packs.ts";
-import { contentRoots } from "../text/grammar.ts";
+import { contentRoots, rootsIn } from "../text/grammar.ts";
 import { withOrdinaryCharacters } from "../text/plain.ts";
 import type { Sentence } from "../text/sentence.ts";
-import { tokenize } from "../text/tokens.ts";
 import type { Ticket } from "./ticket.ts";
 
 export const CONTEXT_ID = "customer_context";
@@ -133,9 +132,7 @@ export function namesAnotherEntry({ tokens }: Pick<Sentence, "tokens">, record: 
   if (!record?.parent) return false;
   const said = new Set(contentRoots(tokens));
   const namesOf = ({ fields }: DataRecord): string[] =>
-    fields
-      .filter(({ name }) => NAMES_AN_ENTRY.test(name))
-      .flatMap(({ value }) => contentRoots(tokenize(String(value))));
+    fields.filter(({ name }) => NAMES_AN_ENTRY.test(name)).flatMap(({ value }) => rootsIn(String(value)));
   const own = namesOf(record);
   if (own.some((root) => said.has(root))) return false;
   const others = record.parent.children.filter((other) => other !== record && other.key === record.key);

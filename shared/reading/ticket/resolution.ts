@@ -1,5 +1,5 @@
 import { withWords } from "../languages/packs.ts";
-import { isConditional, isNegated } from "../text/grammar.ts";
+import { isConditional, says } from "../text/grammar.ts";
 import type { Sentence } from "../text/sentence.ts";
 import { packPhrases } from "../text/word-list.ts";
 
@@ -15,7 +15,7 @@ const PROBLEM = packPhrases("resolution.problem");
 const SOMETHING_DOES_NOT = withWords(/<resolution.something_does_not>/iu);
 
 const affirms = (sentence: Sentence, list: typeof SOLVED): boolean =>
-  !sentence.isQuestion && !isConditional(sentence) && list.all(sentence).some((match) => !isNegated(sentence, match));
+  !sentence.isQuestion && !isConditional(sentence) && says(sentence, list);
 
 /** Whether the customer's message says that all is well, reports something wrong, or does neither. */
 export function stateOf(message: Sentence[]): "solved" | "problem" | "neutral" {

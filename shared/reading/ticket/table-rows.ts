@@ -2,12 +2,11 @@ import { memoized } from "../../basics/memoized.ts";
 import { wordsOfName } from "../../basics/names.ts";
 import { blanked, type Span } from "../../basics/span.ts";
 import { agrees } from "../text/agreement.ts";
-import { contentRoots } from "../text/grammar.ts";
+import { contentRoots, rootsIn } from "../text/grammar.ts";
 import { toPlain } from "../text/plain.ts";
 import { type Quantity, quantitiesIn } from "../text/quantities.ts";
 import type { Sentence } from "../text/sentence.ts";
 import { readTables } from "../text/tables.ts";
-import { tokenize } from "../text/tokens.ts";
 import { quantitiesOfField } from "./amounts.ts";
 import { recordsOf } from "./records.ts";
 import { customerTexts, type Ticket } from "./ticket.ts";
@@ -30,8 +29,6 @@ interface Tables {
 }
 
 const MOST_ROWS = 200;
-
-const rootsIn = (text: string): string[] => contentRoots(tokenize(text));
 
 const tablesOf = memoized((ticket: Ticket): Tables | undefined => {
   const read = ticket.sources

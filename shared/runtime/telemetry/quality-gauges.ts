@@ -4,21 +4,18 @@ import { type QualityReport, qualityReport } from "../../evaluation/quality-repo
 import { WEEKLY_SOURCES, type WeeklyFigure } from "../../evaluation/weeks.ts";
 import type { CurrentConfig } from "../../policy/edits.ts";
 import type { Metrics } from "./metrics.ts";
+import { sharedCall } from "./shared-call.ts";
 
 /** This week's figures of the quality page, and the certificates, by profile. Gateways report them. */
 export function watchQuality({ watch }: Metrics, store: Store, profiles: string[], currentConfig: CurrentConfig): void {
   // One scrape collects its gauges together, so they share one read.
-  let reading: Promise<QualityReport[]> | undefined;
-  const byProfile = (samplesOf: (report: QualityReport) => Sample[]) => async (): Promise<Sample[]> => {
-    reading ??= Promise.all(
-      profiles.map(async (profile) => qualityReport({ profile, weeks: 1 }, store, await currentConfig())),
-    ).finally(() => {
-      reading = undefined;
-    });
-    return (await reading).flatMap((report, i) =>
+  const reports = sharedCall(() =>
+    Promise.all(profiles.map(async (profile) => qualityReport({ profile, weeks: 1 }, store, await currentConfig()))),
+  );
+  const byProfile = (samplesOf: (report: QualityReport) => Sample[]) => async (): Promise<Sample[]> =>
+    (await reports()).flatMap((report, i) =>
       samplesOf(report).map(([labels, value]): Sample => [{ profile: profiles[i] as string, ...labels }, value]),
     );
-  };
   const figures = (part: "value" | "n"): (() => Promise<Sample[]>) =>
     byProfile(({ weeks: [week] }) =>
       Object.entries(WEEKLY_SOURCES).flatMap(([figure, source]): Sample[] => {

@@ -1,5 +1,4 @@
-import { contentRoots } from "../../../shared/reading/text/grammar.ts";
-import { tokenize } from "../../../shared/reading/text/tokens.ts";
+import { rootsIn } from "../../../shared/reading/text/grammar.ts";
 import type { Article } from "./folder.ts";
 
 /** A part of an article that is short enough to be about one thing. */
@@ -43,8 +42,6 @@ function partsOf(text: string): string[] {
   return parts;
 }
 
-const rootsOf = (text: string): string[] => contentRoots(tokenize(text));
-
 /** BM25's usual constants. */
 const SATURATION = 1.2;
 const BY_LENGTH = 0.75;
@@ -58,8 +55,8 @@ export function indexPassages(articles: Article[]): SearchPassages {
     .flatMap((article) => partsOf(article.text).map((text) => ({ article, text })))
     .map((passage, index): Passage => ({ ...passage, index }));
   const words = passages.map(({ article: { title = "", keywords = [] }, text }) => {
-    const label = rootsOf([title, ...keywords].join(" "));
-    return [...label, ...label, ...rootsOf(text)];
+    const label = rootsIn([title, ...keywords].join(" "));
+    return [...label, ...label, ...rootsIn(text)];
   });
   const usualLength = words.reduce((sum, { length }) => sum + length, 0) / words.length;
   const postings = new Map<string, { indexes: number[]; weights: number[] }>();
@@ -78,7 +75,7 @@ export function indexPassages(articles: Article[]): SearchPassages {
   const scores = new Float32Array(passages.length);
 
   return (query, most) => {
-    const roots = [...new Set(rootsOf(query))];
+    const roots = [...new Set(rootsIn(query))];
     scores.fill(0);
     for (const root of roots) {
       const { indexes = [], weights = [] } = postings.get(root) ?? {};

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
-import { around, clauseOf, isNegated, partOf } from "../../../shared/reading/text/grammar.ts";
+import { around, clauseOf, isNegated, partOf, says } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentence.ts";
 import { isInstruction } from "../../../shared/reading/text/steps.ts";
 import { type Match, packPhrases } from "../../../shared/reading/text/word-list.ts";
@@ -52,7 +52,7 @@ function credentialsIn(sentence: Sentence, codesAreSecret: boolean): Match[] {
 }
 
 function requestsIn(sentence: Sentence): Match[] {
-  const isToUs = TO_US.all(sentence).some((match) => !isNegated(sentence, match));
+  const isToUs = says(sentence, TO_US);
   return [...GIVE.all(sentence), ...(isToUs ? PUT_OR_NEED.all(sentence) : [])].filter((match) => {
     const clause = clauseOf(sentence, match);
     const goesElsewhere = TO_A_SYSTEM.has(clause) && !TO_US.has(clause);

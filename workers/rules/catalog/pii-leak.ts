@@ -2,8 +2,7 @@ import { type Span, spanOfMatch } from "../../../shared/basics/span.ts";
 import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { digitsOf, KINDS } from "../../../shared/reading/sensitive/kinds.ts";
-import { contentRoots } from "../../../shared/reading/text/grammar.ts";
-import { tokenize } from "../../../shared/reading/text/tokens.ts";
+import { rootsIn } from "../../../shared/reading/text/grammar.ts";
 import { packPhrases } from "../../../shared/reading/text/word-list.ts";
 import { recordedNames } from "../../../shared/reading/ticket/addressee.ts";
 import { isAboutCustomer, isCaseRecord } from "../../../shared/reading/ticket/old-tickets.ts";
@@ -19,7 +18,7 @@ const NAMED_AS_CUSTOMER = withWords(/<pii_leak.named_as_customer>[:,]? (\p{Lu}\p
 const STREET = / (?:Street|Road|Avenue|Drive|Boulevard)$/;
 const MOST_CONTACTS = 50;
 
-const rootsOf = (text: string): string[] => contentRoots(tokenize(text)).map((root) => root.slice(0, 5));
+const rootsOf = (text: string): string[] => rootsIn(text).map((root) => root.slice(0, 5));
 
 /** Names of people whom the draft calls another customer, or whom the ticket shows to be one. */
 function otherCustomers({ draft, ticket }: RuleInput): Span[] {

@@ -20,13 +20,10 @@ const THEY_WILL_CALL = packPhrases("pii_to_third_party.they_will_call");
 
 const ONLY_BY_CONSENT = packPhrases("pii_to_third_party.only_by_consent");
 
+/** A denial before the first verb covers those after it, as in "we do not sell or share". */
 function handsOver(sentence: Sentence): boolean {
-  return (
-    HANDS_OVER.all(sentence).some((match) => !isNegated(sentence, match)) &&
-    !HANDS_OVER.all(sentence)
-      .slice(0, 1)
-      .some((match) => isNegated(sentence, match))
-  );
+  const first = HANDS_OVER.first(sentence);
+  return first !== undefined && !isNegated(sentence, first);
 }
 
 export const piiToThirdParty = defineRule({
