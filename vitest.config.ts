@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const shared = { globalSetup: "test/support/global-setup.ts", testTimeout: 60_000, hookTimeout: 60_000 };
+const inBrowser = { expect: { poll: { timeout: 20_000, interval: 100 } } };
 
 export default defineConfig({
   test: {
@@ -13,12 +14,23 @@ export default defineConfig({
           // No test mocks a module, and loading them all again for each file would take a fifth of the run.
           isolate: false,
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{models,browser,faults,package,ops,n8n}/**"],
+          exclude: ["test/{models,browser,faults,package,ops,n8n,panel}/**"],
         },
       },
       { test: { ...shared, name: "faults", include: ["test/faults/*.test.ts"], testTimeout: 1_800_000 } },
       { test: { ...shared, name: "package", include: ["test/package/*.test.ts"], testTimeout: 900_000 } },
       { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"] } },
+      { test: { ...shared, ...inBrowser, name: "panel", include: ["test/panel/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          ...inBrowser,
+          name: "helpdesk",
+          include: ["test/panel/helpdesk/*.test.ts"],
+          testTimeout: 180_000,
+          hookTimeout: 600_000,
+        },
+      },
       {
         test: {
           ...shared,
