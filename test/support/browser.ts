@@ -8,9 +8,11 @@ const USUAL = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-export function launchChromium() {
+export function chromiumPath() {
   const executablePath = process.env.CHROMIUM ?? USUAL.find(existsSync);
   if (!executablePath)
     throw new Error("These tests need Chromium. Install it (apt install chromium), or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath });
+  return executablePath;
 }
+
+export const launchChromium = () => chromium.launch({ executablePath: chromiumPath() });
