@@ -62,6 +62,7 @@ test("wrong settings are refused with the reason, and the saved ones stay", asyn
     [{ sites: [{ ...site, send: "" }] }, /Send button: pick this part/],
     [{ sites: [{ ...site, thread: "div[class" }] }, /Customer's messages: pick this part/],
     [{ sites: [{ ...site, shortcuts: "Ctrl-Return" }] }, /write the keys as/],
+    [{ sites: [{ ...site, replies: site.thread }] }, /look the same as the customer's/],
     [{ sites: [site, site] }, /listed twice/],
   ]) {
     await extension.settings.reload();
@@ -100,4 +101,19 @@ test("the extension runs only on its sites, keeps the key from their tabs, and g
   await extension.save();
   expect(await grantsOf(extension)).toEqual([]);
   expect(await extension.settings.evaluate(() => chrome.scripting.getRegisteredContentScripts())).toEqual([]);
+});
+
+test("a site on the usual HTTPS port is guarded", async () => {
+  const [gate, extension] = await Promise.all([startGate(), startExtension()]);
+  const address = "https://help.example.com";
+  await extension.context.route(`${address}/**`, (route) => route.fulfill({ contentType: "text/html", body: FORM }));
+  await extension.setUp(gate, { address, box: "#box", send: "#send", thread: ".in" });
+  const page = await extension.context.newPage();
+  await page.goto(`${address}/ticket?id=7&session=${"a1".repeat(16)}`);
+  const { says } = handsOn(page.getByRole("complementary"));
+  await says("Write your reply");
+  await page.fill("#box", RUDE);
+  await page.click("#send");
+  await says("Not sent");
+  expect(gate.checks()).toMatchObject([{ ticket_id: "help.example.com/ticket?id=7" }]);
 });

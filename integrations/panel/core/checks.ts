@@ -47,9 +47,11 @@ export function startChecks(store: Store, gateway: Gateway, memory: Memory, tick
 
   async function reread({ id }: LastCheck, waitS: number): Promise<Answer<Check>> {
     const answer = await gateway.read(id, waitS);
-    const { check } = store.get();
-    if (check?.id === id && answer.kind === "ok" && answer.value.status === "done")
-      store.set({ check: { ...check, verdict: answer.value } });
+    const { check, notice } = store.get();
+    if (check?.id !== id || answer.kind !== "ok" || answer.value.status !== "done") return answer;
+    // A reviewer's answer is newer than whatever the panel was saying.
+    const isNews = answer.value.review?.at !== check.verdict?.review?.at && notice?.kind !== "checking";
+    store.set({ check: { ...check, verdict: answer.value }, notice: isNews ? undefined : notice });
     return answer;
   }
 

@@ -3,7 +3,7 @@ import { WHEN_UNREACHABLE } from "../core/helpdesk.ts";
 
 /** The parts of a helpdesk's page, each found by a CSS selector. */
 export const REQUIRED_PARTS = ["box", "send", "thread"] as const;
-export const OPTIONAL_PARTS = ["replies", "note", "ticket", "customer", "author", "attachments"] as const;
+export const OPTIONAL_PARTS = ["replies", "notes", "note", "ticket", "customer", "author", "attachments"] as const;
 export type Part = (typeof REQUIRED_PARTS)[number] | (typeof OPTIONAL_PARTS)[number];
 
 const text = z._default(z.string(), "");
@@ -15,6 +15,7 @@ export const Site = z.object({
   send: text,
   thread: text,
   replies: text,
+  notes: text,
   note: text,
   ticket: text,
   customer: text,

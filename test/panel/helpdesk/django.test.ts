@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { blocksOf } from "../../support/markdown.ts";
 import { PASSWORD } from "../../support/review.ts";
 import { startExtension } from "../support/extension.ts";
 import { GOOD, handsOn, picture, QUESTION, RUDE, startGate } from "../support/gate.ts";
@@ -69,6 +70,26 @@ test("in django-helpdesk a bad reply is stopped, mended and sent, and only the m
   await page.locator("#followup-list").getByText(RUDE).waitFor();
 
   expect(gate.checks()).toHaveLength(2);
+
+  // The manual's selectors tell the three kinds of message apart.
+  const manual = blocksOf("docs/panel.md").find(({ text }) => text.includes("#commentBox"));
+  await extension.setUp(gate, { ...JSON.parse(manual.text).sites[0], address });
+  await page.reload();
+  await respond();
+  await says("Write your reply");
+  await box.fill(RUDE);
+  await save.click();
+  await says("Not sent");
+  expect(gate.checks().at(-1)).toMatchObject({
+    history: [
+      { role: "customer", text: QUESTION },
+      { role: "agent", text: GOOD },
+      { role: "note", text: RUDE },
+    ],
+    customer_context: { customer: "customer@example.com" },
+    attachments: [],
+  });
+
   expect(mails).toEqual([
     { to: ["customer@example.com"], text: expect.stringContaining(GOOD), html: expect.stringContaining(GOOD) },
   ]);

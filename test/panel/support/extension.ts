@@ -14,8 +14,9 @@ export async function startExtension(options = {}) {
     ...options,
   });
   context.setDefaultTimeout(20_000);
+  // A helpdesk has script errors of its own, so only those of the extension count.
   const faults = [];
-  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("weberror", (error) => /chrome-extension:/.test(error.error().stack) && faults.push(error.error().stack));
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);

@@ -4,14 +4,14 @@ import { GOOD, handsOn, QUESTION, startGate } from "./gate.ts";
 
 const THREAD = `<section id="thread"><div class="message in"><p>${QUESTION}</p></div></section>`;
 
-/** A page that posts a form. It has every way to send that a form can have. */
+/** A page that posts a form, with every way to send that a form can have. Its button lies where the panel opens. */
 export const FORM = `${THREAD}
 <form method="post" action="/send">
   <textarea name="reply" id="box" rows="6" cols="60"></textarea>
   <label><input type="checkbox" id="private" name="private"> Private</label>
   <input name="subject" id="subject"> <input type="file" id="files">
-  <button id="send" name="then" value="close"><b>Send</b></button>
-  <button type="button" id="scripted" onclick="this.form.submit()">Send and next</button>
+  <button id="send" name="then" value="close" style="position:fixed;top:90px;right:100px"><b>Send</b></button>
+  <p style="margin-left:500px"><button type="button" id="scripted" onclick="this.form.submit()">Send and next</button></p>
 </form>
 <script>
   addEventListener("keydown", (event) => {

@@ -35,6 +35,8 @@ function checkedSite(entered: Site, say: Say): Site {
     (part) => !isSelector(site[part]),
   );
   if (wrong) throw new Mistake(say("bad_selector", { address, field: say(wrong) }));
+  const alike = (["replies", "notes"] as const).find((part) => site[part] === site.thread);
+  if (alike) throw new Mistake(say("same_parts", { address, field: say(alike) }));
   if (!shortcutsIn(site.shortcuts)) throw new Mistake(say("bad_shortcuts", { address }));
   return site;
 }
@@ -47,9 +49,10 @@ export function checked(entered: Settings, say: Say): Settings {
   return { ...entered, address: origin + pathname.replace(/\/$/, ""), key: entered.key.trim(), sites };
 }
 
-/** The browser asks only within a click, so this comes before anything else that waits. */
+/** The browser takes a request only just after a click, even one for access that it has already given. */
 async function askFor(sites: Site[], say: Say): Promise<void> {
-  if (sites.length > 0 && !(await chrome.permissions.request({ origins: sites.map(patternOf) })))
+  const wanted = { origins: sites.map(patternOf) };
+  if (!(await chrome.permissions.contains(wanted)) && !(await chrome.permissions.request(wanted)))
     throw new Mistake(say("not_allowed"));
 }
 

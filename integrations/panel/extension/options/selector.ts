@@ -5,8 +5,9 @@ import type { Part } from "../settings.ts";
 const NAMING = ["data-testid", "data-test-id", "data-test", "data-qa", "name"];
 const STATES = ["aria-selected", "aria-pressed", "aria-checked"];
 const STATE_CLASS = /active|selected|checked|current|focus|hover|disabled|^show$|^open$/i;
+const MESSAGES: Part[] = ["thread", "replies", "notes"];
 /** These find all that look like the clicked one. The others find it alone. */
-const MANY: Part[] = ["thread", "replies", "attachments"];
+const MANY: Part[] = [...MESSAGES, "attachments"];
 
 const isLasting = (name: string): boolean => !/\d{2}|^\d|:|[a-z]\d[a-z]/i.test(name);
 
@@ -49,8 +50,7 @@ export function meantBy(clicked: Element, part: Part): Element {
   if (part === "box") return clicked.closest("textarea, [contenteditable]:not([contenteditable=false])") ?? clicked;
   if (part === "send") return clicked.closest("button, a, input, [role=button]") ?? clicked;
   if (part === "note") return control ?? clicked.closest("input, button, a, [role]") ?? clicked;
-  if (part === "thread" || part === "replies")
-    return clicked.closest(":not(p, b, i, a, em, strong, span, br)") ?? clicked;
+  if (MESSAGES.includes(part)) return clicked.closest(":not(p, b, i, a, em, strong, span, br)") ?? clicked;
   return control ?? clicked;
 }
 

@@ -39,13 +39,13 @@ export const ticketKeyOf = (site: Site): string => ticketIdOf(site) ?? placeOf(l
 export const isNote = (site: Site): boolean =>
   all(site.note).some((element) => isVisible((element.matches("input, option") && element.parentElement) || element));
 
-function historyOf({ thread, replies, newest_first }: Site): Turn[] {
-  const messages = shown([thread, replies].filter(Boolean).join(", "));
+function historyOf({ thread, replies, notes, newest_first }: Site): Turn[] {
+  const messages = shown([thread, replies, notes].filter(Boolean).join(", "));
+  const roleOf = (message: Element): Turn["role"] =>
+    notes && message.matches(notes) ? "note" : replies && message.matches(replies) ? "agent" : "customer";
   const turns = messages
     .filter((message) => !messages.some((other) => other !== message && other.contains(message)))
-    .map(
-      (message): Turn => ({ role: replies && message.matches(replies) ? "agent" : "customer", text: textIn(message) }),
-    )
+    .map((message) => ({ role: roleOf(message), text: textIn(message) }))
     .filter(({ text }) => !isBlank(text));
   return newest_first ? turns.reverse() : turns;
 }
