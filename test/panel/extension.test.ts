@@ -10,7 +10,7 @@ const WAYS = {
   "Ctrl+Enter": (page) => page.press("#box", "Control+Enter"),
   "the site's own shortcut": (page) => page.press("#box", "Alt+s"),
   "requestSubmit()": (page) => page.evaluate(() => document.forms[0].requestSubmit()),
-  "a script's submit()": (page) => page.click("#scripted", { noWaitAfter: true }),
+  "a script's submit()": (page) => page.evaluate(() => document.querySelector("#scripted").click()),
 };
 
 test("every way to send a form stops a bad reply, and sends a good one once", { timeout: 180_000 }, async () => {
@@ -22,7 +22,9 @@ test("every way to send a form stops a bad reply, and sends a good one once", { 
     await send(page);
     await says("Not sent");
     expect([await box.inputValue(), desk.sent().length], way).toEqual([RUDE, index]);
-    await box.fill(GOOD);
+    // Playwright's own fill would wait for ever on a navigation that the panel has cancelled.
+    await page.evaluate(() => document.querySelector("#box").select());
+    await page.keyboard.insertText(GOOD);
     await send(page);
     await page.getByText("Done").waitFor();
     expect(desk.replies(), way).toEqual(Array(index + 1).fill(GOOD));
@@ -192,4 +194,15 @@ test("an editor in a frame is guarded and mended", async () => {
   await says("No issues so far");
   await send();
   await expect.poll(desk.replies).toEqual([GOOD]);
+});
+
+test("a held reply's suggested text is offered, and the panel can be worked by keyboard", async () => {
+  const { desk, box, send, says, panel } = await agentAt(FORM);
+  await box.fill(`Hello, {{first_name}}! ${GOOD}`);
+  await send();
+  await says("Not sent");
+  await panel.getByRole("button", { name: "Use this text" }).press("Enter");
+  await says("No issues so far");
+  await send();
+  await expect.poll(desk.replies).toEqual([`Hello! ${GOOD}`]);
 });

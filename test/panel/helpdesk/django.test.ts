@@ -38,6 +38,7 @@ test("in django-helpdesk a bad reply is stopped, mended and sent, and only the m
   await page.uncheck("#id_public");
   await extension.pick("Switch that is set to an internal note", page.locator("#id_public"));
   await extension.save();
+  await picture(settings, "settings", { fullPage: true });
 
   await page.reload();
   await respond();

@@ -107,5 +107,5 @@ export const handsOn = (panel) => ({
 });
 
 /** With PICTURES=1, the tests write the manual's pictures. */
-export const picture = (page, name) =>
-  process.env.PICTURES && page.screenshot({ path: join("docs/images", `panel-${name}.png`) });
+export const picture = (page, name, options) =>
+  process.env.PICTURES && page.screenshot({ path: join("docs/images", `panel-${name}.png`), ...options });
