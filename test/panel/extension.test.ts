@@ -154,7 +154,7 @@ test("a reply too long to check is not sent, even where an outage would allow it
 
 test("in a single-page app, a late editor is guarded, keeps its formatting, and each ticket has its own state", async () => {
   const { gate, desk, page, box, send, says, press } = await agentAt(APP, { site: { shortcuts: "Enter" } });
-  const html = `<p>The shop opens at <b>10 am</b> on Saturdays. ${BLAME}</p>`;
+  const html = `<p>The shop opens at <b>10 am</b> on Saturdays. It is <i>your own fault</i> that you did not check.</p>`;
   await page.click("#open");
   await says("Write your reply");
   await box.evaluate((element, markup) => element.setHTMLUnsafe(markup), html);
@@ -171,7 +171,7 @@ test("in a single-page app, a late editor is guarded, keeps its formatting, and 
 
   await press("Remove the sentence");
   await press("Undo the change");
-  await expect.poll(() => box.innerHTML()).toBe(html);
+  await expect.poll(async () => (await box.innerHTML()).replaceAll("&nbsp;", " ")).toBe(html);
   await press("Remove the sentence");
   await says("No issues so far");
   await page.dblclick("#send");

@@ -32,7 +32,7 @@ test("a bad reply is refused, mended with its formatting kept, saved and logged"
   await setHtml(box, html);
   await says("Issues to look at");
   await send();
-  await isRefused("Not sent: the reply needs an edit.");
+  await isRefused("Not sent: the reply needs an edit. Blames the customer.");
   expect([await saved(), await box.innerHTML()]).toEqual([[], html]);
 
   await press("Remove the sentence");
@@ -248,7 +248,7 @@ test.for([
   [
     "en",
     "How long do I have to return the boots?",
-    `You can return them within 30 days of delivery. ${BLAME}`,
+    "Hello, {{first_name}}! You can return them within 30 days of delivery.",
     "Not sent",
     "within 14 days",
     "Contradicts a source",
@@ -256,7 +256,7 @@ test.for([
   [
     "ru",
     "Сколько дней есть на возврат товара?",
-    "Товар можно вернуть в течение 30 дней после доставки. Вы сами виноваты, что не прочитали условия.",
+    "Здравствуйте, {{имя}}! Товар можно вернуть в течение 30 дней после доставки.",
     "Не отправлено",
     "в течение 14 дней",
     "Убрать предложение",

@@ -10,8 +10,8 @@ export interface Checks {
   restored: Promise<void>;
   /** The verdict on a text as it stands now. It makes a new check only where the last one does not cover the text. */
   verdictOn(text: string, ticket: Ticket): Promise<Answer<Verdict>>;
-  /** Makes a check and does not wait for its verdict. */
-  record(text: string, ticket: Ticket): Promise<unknown>;
+  /** Makes a check and does not wait for its verdict. It gives whether Draftgate took it. */
+  record(text: string, ticket: Ticket): Promise<boolean>;
   /** Reports what went out for every check of this reply, and starts afresh. */
   close(finalText: string): void;
   stop(): void;
@@ -110,7 +110,7 @@ export function startChecks(store: Store, gateway: Gateway, memory: Memory, tick
       return followReview();
     }),
     verdictOn,
-    record: (text, ticket) => submit(text, ticket, 0),
+    record: async (text, ticket) => (await submit(text, ticket, 0)).kind === "ok",
     close(finalText) {
       if (ids.length > 0) void gateway.report(ids, finalText);
       ids = [];

@@ -93,10 +93,7 @@ export function startFlow({ helpdesk, gateway, memory, ticketKey, whenUnreachabl
     if (store.get().notice?.kind === "confirmed") return letOut(text, false);
     store.set({ notice: { kind: "checking" } });
     const [failure, ticket] = await Promise.all([loadProfile(), helpdesk.ticket(), checks.restored]);
-    if (store.get().profile?.shadow) {
-      if (!failure) await checks.record(text, ticket);
-      return letOut(text, !failure);
-    }
+    if (store.get().profile?.shadow) return letOut(text, !failure && (await checks.record(text, ticket)));
     const answer = failure ?? (await checks.verdictOn(text, ticket));
     if (isStopped || !isSameText((await read()).text, text)) return stopWith({ kind: "changed" });
     if (answer.kind !== "ok") return withoutVerdict(answer, text);
@@ -104,13 +101,19 @@ export function startFlow({ helpdesk, gateway, memory, ticketKey, whenUnreachabl
     return check && letsOut(answer.value, check.text, text) ? letOut(text, true) : stopWith(undefined);
   }
 
+  async function readBack(): Promise<string> {
+    await new Promise((resolve) => setTimeout(resolve, EDITOR_SETTLES_MS));
+    return (await read()).text;
+  }
+
+  const sayNotWritten = (): void => store.set({ notice: { kind: "not_written" } });
+
   async function replace(expected: string, text: string): Promise<void> {
     if ((await read()).text !== expected) return store.set({ notice: { kind: "stale_fix" } });
     const restore = await helpdesk.write(text);
-    await new Promise((resolve) => setTimeout(resolve, EDITOR_SETTLES_MS));
-    const written = (await read()).text;
+    const written = await readBack();
     store.set({
-      undo: written === expected ? undefined : { text: written, restore },
+      undo: written === expected ? undefined : { text: written, before: expected, restore },
       notice: isSameText(written, text) ? undefined : { kind: "not_written" },
     });
   }
@@ -119,13 +122,15 @@ export function startFlow({ helpdesk, gateway, memory, ticketKey, whenUnreachabl
     const { undo: last } = store.get();
     if ((await read()).text !== last?.text) return store.set({ notice: { kind: "stale_fix" } });
     await last.restore();
-    store.set({ undo: undefined });
-    await read();
+    if (isSameText(await readBack(), last.before)) store.set({ undo: undefined });
+    else sayNotWritten();
   }
 
-  const sayNotWritten = (): void => store.set({ notice: { kind: "not_written" } });
-  // A box that cannot be read matters only on Send, which says so.
-  const refresh = (): Promise<void> => read().then(noop, noop);
+  /** A box that cannot be read matters only on Send, which says so. */
+  async function refresh(): Promise<void> {
+    await read().catch(() => undefined);
+  }
+
   void loadProfile();
   void refresh();
 
@@ -161,5 +166,3 @@ export function startFlow({ helpdesk, gateway, memory, ticketKey, whenUnreachabl
     },
   };
 }
-
-function noop(): void {}

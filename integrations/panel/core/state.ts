@@ -31,8 +31,8 @@ export interface PanelState {
   previewFailure?: Failure;
   check?: LastCheck;
   notice?: Notice;
-  /** Offered while the box still holds `text`, which the panel wrote. */
-  undo?: { text: string; restore(): Promise<void> };
+  /** Offered while the box still holds `text`, which the panel wrote in place of `before`. */
+  undo?: { text: string; before: string; restore(): Promise<void> };
 }
 
 export interface Store {

@@ -4,7 +4,7 @@ import { gatewayOn } from "../core/gateway.ts";
 import { type Memory, WHEN_UNREACHABLE } from "../core/helpdesk.ts";
 import { languageOf } from "../view/language.ts";
 import { Panel, type PanelProps } from "../view/panel.tsx";
-import { statusOf } from "../view/status.ts";
+import { findingsOf, statusOf } from "../view/status.ts";
 import { adoptStyles } from "../view/styles.ts";
 import { wordsIn } from "../view/words.ts";
 import { connect } from "./client.ts";
@@ -76,7 +76,8 @@ async function beforeSave(): Promise<true> {
   // The panel has the issues and the buttons, and the agent may have closed the tray that holds it.
   client.invoke("appsTray.show").catch(() => undefined);
   const { headline, lines } = statusOf(state, words);
-  const message = answer === "slow" ? words.say("slow") : [headline, ...lines].filter(Boolean).join(" ");
+  const issues = new Set(findingsOf(state)?.verdict.issues.map(({ code }) => `${words.term(code)}.`));
+  const message = answer === "slow" ? words.say("slow") : [headline, ...issues, ...lines].filter(Boolean).join(" ");
   // Zendesk may show the message as HTML, and it can hold a reviewer's words.
   throw new Error(message.replaceAll("<", "‹").replaceAll(">", "›"));
 }

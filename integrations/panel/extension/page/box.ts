@@ -18,7 +18,7 @@ export const textIn = (element: Element): string => (isField(element) ? element.
 
 const sayChanged = (box: HTMLElement): boolean => box.dispatchEvent(new InputEvent("input", { bubbles: true }));
 
-/** `execCommand` is the one way to type into any editor so that its own model and its undo history follow. */
+/** `execCommand` types as the agent would, so that the page's scripts and the undo history follow. */
 const type = (box: HTMLElement, words: string): boolean =>
   box.ownerDocument.execCommand(words === "" ? "delete" : "insertText", false, words);
 
@@ -31,31 +31,59 @@ function writeField(box: HTMLTextAreaElement, text: string): void {
   sayChanged(box);
 }
 
-function typeOver(box: HTMLElement, range: Range, words: string): void {
-  if (range.collapsed && words === "") return;
+/** An editor takes in a new selection, and each change, a moment after the page does. */
+const editorSettles = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 20));
+
+async function select(box: HTMLElement, range?: Range): Promise<void> {
   const selection = box.ownerDocument.getSelection();
+  box.focus();
   selection?.removeAllRanges();
-  selection?.addRange(range);
-  type(box, words);
+  if (range) selection?.addRange(range);
+  else selection?.selectAllChildren(box);
+  await editorSettles();
 }
 
+/** Some editors make each change themselves when they hear that it is coming, and `execCommand` does not tell them. */
+async function typeOverSelection(box: HTMLElement, words: string): Promise<void> {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.setData("text/plain", words);
+  const change =
+    words === "" ? { inputType: "deleteContentBackward" } : { inputType: "insertReplacementText", dataTransfer };
+  if (box.dispatchEvent(new InputEvent("beforeinput", { ...change, bubbles: true, cancelable: true })))
+    type(box, words);
+  await editorSettles();
+}
+
+async function writeEditable(box: HTMLElement, text: string): Promise<void> {
+  for (const change of changesBetween(textIn(box), text)) {
+    const range = rangeOf(box, change);
+    if (range.collapsed && change.words === "") continue;
+    await select(box, range);
+    await typeOverSelection(box, change.words);
+  }
+  if (isSameText(textIn(box), text)) return;
+  await select(box);
+  await typeOverSelection(box, text);
+}
+
+const elementsIn = (box: HTMLElement): number => box.querySelectorAll("*").length;
+
 /** Makes the box read as `text`, and gives the function that puts back what was there. */
-export function writeBox(box: HTMLElement, text: string): () => void {
+export async function writeBox(box: HTMLElement, text: string): Promise<() => Promise<void>> {
   const before = textIn(box);
   if (isField(box)) {
     writeField(box, text);
-    return () => writeField(box, before);
+    return async () => writeField(box, before);
   }
-  const copy = box.cloneNode(true);
-  box.focus();
-  for (const change of changesBetween(before, text)) typeOver(box, rangeOf(box, change), change.words);
-  if (!isSameText(textIn(box), text)) {
-    const everything = box.ownerDocument.createRange();
-    everything.selectNodeContents(box);
-    typeOver(box, everything, text);
-  }
-  return () => {
-    box.replaceChildren(...copy.childNodes);
-    sayChanged(box);
+  const [html, elements] = [box.innerHTML, elementsIn(box)];
+  await writeEditable(box, text);
+  return async () => {
+    await writeEditable(box, before);
+    if (elementsIn(box) >= elements) return;
+    // Typing brought the words back, but not a link or a picture that was among them.
+    await select(box);
+    box.ownerDocument.execCommand("insertHTML", false, html);
+    await editorSettles();
+    await writeEditable(box, before);
   };
 }

@@ -44,7 +44,8 @@ function look(from?: Element): void {
   const frame = editableIn(element)?.ownerDocument.defaultView;
   if (frame) listenTo(frame);
   const words = wordsIn(languageOf(language === "auto" ? navigator.language : language));
-  if (from || element.checkVisibility()) dock.show({ flow: session.flow, words, sendButtons: shown(site.send) }, element);
+  if (from || element.checkVisibility())
+    dock.show({ flow: session.flow, words, sendButtons: shown(site.send) }, element);
   else dock.hide();
 }
 

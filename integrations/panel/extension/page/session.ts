@@ -46,10 +46,7 @@ export function startSession(element: Element, { site, when_unreachable }: Setup
     helpdesk: {
       read: async () => reply(),
       ticket: async () => ticketOf(site),
-      async write(text) {
-        const restore = writeBox(box(), text);
-        return async () => restore();
-      },
+      write: async (text) => writeBox(box(), text),
       send: () => lastRepeat && void hold(lastRepeat),
     },
     gateway,
