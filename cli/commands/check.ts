@@ -3,11 +3,12 @@ import { DECISIONS } from "../../shared/domain/verdict.ts";
 import { RESULT_COLUMNS, resultRowOf } from "../../shared/evaluation/result-sheet.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
 import { type Checked, gateOn } from "../../workers/in-process.ts";
+import { showFault, showSkipped } from "../output/notices.ts";
+import { showVerdict } from "../output/results.ts";
 import { type BatchOptions, runBatch } from "../rows/batch.ts";
 import { createOverview } from "../rows/overview.ts";
 import type { Done } from "../rows/run-rows.ts";
 import { openSheet } from "../rows/sheet.ts";
-import { showFault, showSkipped, showVerdict } from "../show.ts";
 
 export interface CheckOptions extends BatchOptions {
   policy?: string;

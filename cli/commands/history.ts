@@ -10,7 +10,8 @@ import { historySheet } from "../../shared/evaluation/history-sheet.ts";
 import { percent, rounded } from "../../shared/evaluation/statistics.ts";
 import { reportOf } from "../../shared/evaluation/team-report.ts";
 import { bindingFor } from "../../workers/archiver/archiver.ts";
-import { printable, showTable } from "../show.ts";
+import { showTable } from "../output/lists.ts";
+import { printable } from "../output/printable.ts";
 import { withStore } from "../with-store.ts";
 
 interface Options {

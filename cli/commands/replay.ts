@@ -7,7 +7,9 @@ import { dollars } from "../../shared/evaluation/statistics.ts";
 import { storedCase, withoutKnowledge } from "../../shared/evaluation/stored-case.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
 import { currentConfigs } from "../../shared/policy/edits.ts";
-import { firstOf, printable, showRowError, showTable } from "../show.ts";
+import { firstOf, showTable } from "../output/lists.ts";
+import { showRowError } from "../output/notices.ts";
+import { printable } from "../output/printable.ts";
 import { withAllRecords } from "../with-store.ts";
 import { openCaseGate } from "./eval/case-gate.ts";
 

@@ -1,7 +1,8 @@
 import { ValidationDecision } from "../../shared/domain/validation.ts";
 import { createGate, type ValidationRequest } from "../../workers/index.ts";
+import { showFault } from "../output/notices.ts";
+import { showValidation } from "../output/results.ts";
 import { type BatchOptions, runBatch } from "../rows/batch.ts";
-import { showFault, showValidation } from "../show.ts";
 
 export function validate(file: string, options: BatchOptions): Promise<number> {
   const gate = createGate({ onError: showFault });

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { unknownFieldIn } from "../../shared/domain/read-input.ts";
 import { withoutLabels } from "../../shared/evaluation/eval-case.ts";
-import { clearProgress, printable, showRowError } from "../show.ts";
+import { clearProgress, showRowError } from "../output/notices.ts";
+import { printable } from "../output/printable.ts";
 import { type Done, type RunOptions, runRows } from "./run-rows.ts";
 
 export interface BatchOptions extends RunOptions {

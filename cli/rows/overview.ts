@@ -1,7 +1,7 @@
 import type { Counts } from "../../shared/domain/ports/quality.ts";
 import type { Verdict } from "../../shared/domain/verdict.ts";
 import { addCounts } from "../../shared/evaluation/counts.ts";
-import { showTable } from "../show.ts";
+import { showTable } from "../output/lists.ts";
 
 /** What was found in a whole file of drafts. */
 export interface Overview {

@@ -1,20 +1,17 @@
 import { expect, test } from "vitest";
-import { runCommand } from "../support/fleet.ts";
+import { createProgram } from "../../cli/program/program.ts";
 
 /** The help of every command under this one. */
-async function helpUnder(path, help) {
-  const names = [...(help.split("Commands:")[1] ?? "").split("\n\n")[0].matchAll(/^ {2}(?!help)(\w+)/gm)];
-  const found = [];
-  for (const [, name] of names) {
-    const { stdout } = await runCommand([...path, name, "--help"]);
-    found.push([[...path, name].join(" "), stdout], ...(await helpUnder([...path, name], stdout)));
-  }
-  return found;
-}
+const helpUnder = (parent, path) =>
+  parent.commands.flatMap((command) => {
+    const name = `${path} ${command.name()}`;
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    return [[name, help], ...helpUnder(command, name)];
+  });
 
-test("every command's help has an example of that command", async () => {
-  const all = await helpUnder([], (await runCommand(["--help"])).stdout);
-  expect(all.map(([command]) => command)).toContain("user remove");
-  const lacking = all.filter(([command, help]) => !help.split("Example:")[1]?.includes(`draftgate ${command}`));
-  expect(lacking).toEqual([]);
+test("every command's help has an example of that command", () => {
+  const all = helpUnder(createProgram(), "draftgate");
+  expect(all.map(([command]) => command)).toContain("draftgate user remove");
+  expect(all.filter(([command, help]) => !help.split("Example:")[1]?.includes(command))).toEqual([]);
 });

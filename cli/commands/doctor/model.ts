@@ -3,7 +3,7 @@ import type { Complaint } from "../../../shared/domain/ports/model.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { scrubbed } from "../../../shared/reading/sensitive/scrub.ts";
 import { gateOn } from "../../../workers/in-process.ts";
-import { printable } from "../../show.ts";
+import { printable } from "../../output/printable.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 import { examineJudgement } from "./judgement.ts";
 

@@ -6,7 +6,7 @@ import { type Checked, gateOn } from "../../../workers/in-process.ts";
 import { CATALOG } from "../../../workers/rules/catalog.ts";
 import type { Rule } from "../../../workers/rules/rule.ts";
 import type { Extensions } from "../../../workers/stages.ts";
-import { showFault, showSkipped } from "../../show.ts";
+import { showFault, showSkipped } from "../../output/notices.ts";
 
 export interface CaseGate {
   check(evalCase: Pick<EvalCase, "request" | "redacted">): Promise<Checked>;

@@ -3,7 +3,8 @@ import type { Comparison } from "../../../shared/evaluation/baseline.ts";
 import { confusionRows } from "../../../shared/evaluation/figures.ts";
 import type { EvalRun } from "../../../shared/evaluation/run.ts";
 import { dollars, percent, type Rate, rounded } from "../../../shared/evaluation/statistics.ts";
-import { firstOf, printable, showTable } from "../../show.ts";
+import { firstOf, showTable } from "../../output/lists.ts";
+import { printable } from "../../output/printable.ts";
 
 const SHOWN = 15;
 

@@ -7,7 +7,8 @@ import { zendesk } from "../../../shared/adapters/helpdesks/zendesk.ts";
 import { dayOf } from "../../../shared/basics/time.ts";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import { fromHtml } from "../../../workers/context/knowledge/formats.ts";
-import { printable, showRowError } from "../../show.ts";
+import { showRowError } from "../../output/notices.ts";
+import { printable } from "../../output/printable.ts";
 import type { ImportFolder } from "./progress.ts";
 import { openImportFolder } from "./progress.ts";
 

@@ -1,9 +1,7 @@
 import { styleText } from "node:util";
-import type { ValidationResult } from "../shared/domain/validation.ts";
-import type { Verdict } from "../shared/domain/verdict.ts";
-import type { Pipeline } from "../shared/runtime/pipeline.ts";
-import { describeError } from "../shared/runtime/telemetry/errors.ts";
-import { legible } from "../workers/console/views/parts.tsx";
+import type { ValidationResult } from "../../shared/domain/validation.ts";
+import type { Verdict } from "../../shared/domain/verdict.ts";
+import { printable } from "./printable.ts";
 
 const COLOURS = {
   send: "green",
@@ -17,10 +15,6 @@ const COLOURS = {
   deny: "red",
 } as const;
 const LONGEST_EVIDENCE = 200;
-
-/** One line with no control characters, so that a draft cannot steer the terminal. */
-export const printable = (text: string): string =>
-  text.replace(/\s*\n\s*/g, " ").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ");
 
 const short = (text: string): string =>
   text.replace(/█{9,}/g, "████████").replace(new RegExp(`(?<=^.{${LONGEST_EVIDENCE}}).+`, "su"), "…");
@@ -83,36 +77,4 @@ export function showValidation(
     ),
     ...warnings.map((warning) => `warning: ${warning}`),
   ]);
-}
-
-/** Tells the operator of an error inside a stage. */
-export function showFault(stage: string, error: unknown): void {
-  process.stderr.write(`The ${stage} stage failed: ${Object.values(describeError(error)).join(" ")}\n`);
-}
-
-/** Makes room for a line where a progress bar may stand. */
-export function clearProgress(): void {
-  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
-}
-
-export function showRowError(name: string, { message }: Error): void {
-  clearProgress();
-  process.stderr.write(`${printable(`${name}: ${message}`)}\n`);
-}
-
-/** Rows of cells as columns that line up. */
-export function showTable(rows: (string | number)[][]): string {
-  const cells = rows.map((row) => row.map((cell) => printable(String(cell))));
-  const widths = cells[0]?.map((_, i) => Math.max(...cells.map((row) => row[i]?.length ?? 0))) ?? [];
-  return cells.map((row) => `  ${row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join("  ")}`.trimEnd()).join("\n");
-}
-
-/** The first few lines of a list, and where the rest are. */
-export const firstOf = (lines: string[], most: number, whereElse: string): string[] =>
-  lines.length > most ? [...lines.slice(0, most), `  … and ${lines.length - most} more, ${whereElse}.`] : lines;
-
-/** Names the knowledge base's files that gave no text. */
-export async function showSkipped({ knowledge }: Pick<Pipeline, "knowledge">): Promise<void> {
-  for (const sentence of (await knowledge()).flatMap(({ skipped }) => skipped))
-    process.stderr.write(`${legible(sentence)}\n`);
 }

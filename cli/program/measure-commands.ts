@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { READER_LANGUAGES } from "../shared/messages/catalog.ts";
+import { READER_LANGUAGES } from "../../shared/messages/catalog.ts";
 import { amount, example, positive, readingDrafts, share, since } from "./options.ts";
 
 const REPLIES = ["--replies <file>", "record model replies in this file, and play back those that it has"] as const;
@@ -22,7 +22,7 @@ export function addMeasureCommands(program: Command): void {
     .option("--max-drift <points>", "exit with 1 when the mean score moved further from the baseline's", amount)
     .addHelpText("after", example("draftgate eval cases.jsonl --report report.html --max-false-allow 0.02"))
     .action(async (file, options) => {
-      process.exitCode = await (await import("./commands/eval/eval.ts")).evaluate(file, options);
+      process.exitCode = await (await import("../commands/eval/eval.ts")).evaluate(file, options);
     });
 
   program
@@ -38,7 +38,7 @@ export function addMeasureCommands(program: Command): void {
     .option("--json", "print one JSON object, with every move")
     .addHelpText("after", example("draftgate replay --policy new-policy.yaml --since 7d"))
     .action(async (options) => {
-      process.exitCode = await (await import("./commands/replay.ts")).replay(options);
+      process.exitCode = await (await import("../commands/replay.ts")).replay(options);
     });
 
   readingDrafts(
@@ -68,6 +68,6 @@ export function addMeasureCommands(program: Command): void {
       example("draftgate certify --max-false-allow 0.02", "draftgate certify sample.csv --max-false-allow 0.02"),
     )
     .action(async (file, options) => {
-      process.exitCode = await (await import("./commands/certify/certify.ts")).certify(file, options);
+      process.exitCode = await (await import("../commands/certify/certify.ts")).certify(file, options);
     });
 }

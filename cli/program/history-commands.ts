@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { Grouping } from "../shared/domain/history.ts";
-import { DECISIONS, Topic } from "../shared/domain/verdict.ts";
-import { READER_LANGUAGES } from "../shared/messages/catalog.ts";
+import { Grouping } from "../../shared/domain/history.ts";
+import { DECISIONS, Topic } from "../../shared/domain/verdict.ts";
+import { READER_LANGUAGES } from "../../shared/messages/catalog.ts";
 import { example, positive, since } from "./options.ts";
 
 const FILTERS = {
@@ -22,7 +22,7 @@ const filtering = (command: Command): Command =>
     .option("--held", "only checks whose decision was not send")
     .option("--json", "print the answer as the API gives it");
 
-const commands = (): Promise<typeof import("./commands/history.ts")> => import("./commands/history.ts");
+const commands = (): Promise<typeof import("../commands/history.ts")> => import("../commands/history.ts");
 
 /** The subcommands of `history`. */
 export function addHistoryCommands(program: Command): void {

@@ -22,7 +22,7 @@ export function addImportCommands(program: Command): void {
         new Option("--since <when>", "tickets that changed since then").argParser(since).default(since("30d"), "30d"),
       )
       .addHelpText("after", example(EXAMPLES[kind]))
-      .action(async (options) => (await import("./commands/import/import.ts")).importFrom(kind, options));
+      .action(async (options) => (await import("../commands/import/import.ts")).importFrom(kind, options));
     if (kind === "chatwoot")
       command.requiredOption("--account <id>", "the number after /accounts/ in its address", positive);
   }
