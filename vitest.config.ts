@@ -14,7 +14,7 @@ export default defineConfig({
           // No test mocks a module, and loading them all again for each file would take a fifth of the run.
           isolate: false,
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{models,browser,faults,package,ops,n8n,panel}/**"],
+          exclude: ["test/{models,browser,faults,package,ops,n8n,panel,upgrade}/**"],
         },
       },
       { test: { ...shared, name: "faults", include: ["test/faults/*.test.ts"], testTimeout: 1_800_000 } },
@@ -50,6 +50,17 @@ export default defineConfig({
           globalSetup: [shared.globalSetup, "test/ops/tools.ts"],
           testTimeout: 900_000,
           hookTimeout: 900_000,
+          fileParallelism: false,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "upgrade",
+          include: ["test/upgrade/*.test.ts"],
+          globalSetup: [shared.globalSetup, "test/upgrade/build-release.ts"],
+          testTimeout: 300_000,
+          expect: { poll: { timeout: 60_000, interval: 100 } },
           fileParallelism: false,
         },
       },
