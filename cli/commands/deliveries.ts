@@ -1,5 +1,6 @@
 import { InputError } from "../../shared/domain/input-error.ts";
 import type { Delivery } from "../../shared/domain/ports/outbox.ts";
+import { printList } from "../output/lists.ts";
 import { withStore } from "../with-store.ts";
 
 const SHOWN = 1000;
@@ -7,15 +8,21 @@ const SHOWN = 1000;
 const unknownId = (): InputError =>
   new InputError("invalid_request", "No dead delivery has that id. `draftgate deliveries list` shows them.");
 
-const lineOf = ({ id, at, attempts, failure }: Delivery): string =>
-  [id, new Date(at).toISOString(), `tries: ${attempts}`, failure].join("\t");
+const rowOf = ({ id, at, attempts, failure }: Delivery): string[] => [
+  id,
+  new Date(at).toISOString(),
+  `tries: ${attempts}`,
+  failure ?? "",
+];
 
 export const listDead = (): Promise<void> =>
   withStore(async ({ outbox }) => {
     const { total, deliveries } = await outbox.dead(0, SHOWN);
     const failing = await outbox.failing(SHOWN);
-    for (const delivery of deliveries) console.log(lineOf(delivery));
-    for (const delivery of failing) console.log(`${lineOf(delivery)}\twill be tried again`);
+    printList(
+      ["delivery", "time", "tries", "last failure", ...(failing.length > 0 ? ["next"] : [])],
+      [...deliveries.map(rowOf), ...failing.map((delivery) => [...rowOf(delivery), "will be tried again"])],
+    );
     console.log(`Dead deliveries: ${total}${total > SHOWN ? `, of which these are the latest ${SHOWN}` : ""}.`);
   });
 

@@ -7,6 +7,7 @@ import { InputError } from "../../shared/domain/input-error.ts";
 import type { Failure } from "../../shared/domain/ports/failures.ts";
 import { isRecordId } from "../../shared/domain/submission.ts";
 import { type Config, loadConfig } from "../../shared/policy/config.ts";
+import { printList } from "../output/lists.ts";
 import { lookAtFleet } from "../with-connections.ts";
 
 const MOST_CALLERS_JOBS = 10_000;
@@ -38,20 +39,29 @@ async function stateOf(id: string, connections: Connections, config: Config): Pr
   return { status: "done", decision: result.decision, ...more, fallback_reason, trace_id };
 }
 
-/** A caller chooses its jobs' ids, so what could steer a terminal is left out. */
-const lineOf = ({ at, stage, reason, id, host, error = {} }: Failure): string =>
-  [at, stage, reason, id, host ?? "-", Object.values(error).join(" ")]
-    .map((cell) => cell.replace(/\p{Cc}/gu, " "))
-    .join("\t")
-    .trimEnd();
+const printFailures = (failures: Failure[]): void =>
+  printList(
+    ["time", "stage", "reason", "id", "host", "error"],
+    failures.map(({ at, stage, reason, id, host, error = {} }) => [
+      at,
+      stage,
+      reason,
+      id,
+      host ?? "-",
+      Object.values(error).join(" "),
+    ]),
+  );
 
 export async function listFailed(options: { stage?: string; limit: number; json?: boolean }): Promise<void> {
   const config = loadConfig();
   const all = await lookAtFleet(config, (connections) => allFailures(connections, config));
   const matching = all.filter(({ stage }) => !options.stage || stage === options.stage);
   const shown = matching.slice(0, options.limit);
-  for (const failure of shown) console.log(options.json ? JSON.stringify(failure) : lineOf(failure));
-  if (options.json) return;
+  if (options.json) {
+    for (const failure of shown) console.log(JSON.stringify(failure));
+    return;
+  }
+  printFailures(shown);
   const part = shown.length < matching.length ? `, of which these are the latest ${shown.length}` : "";
   const next = shown.length > 0 ? " Look into one with `draftgate failed show ID`." : "";
   console.log(`Failures: ${matching.length}${part}.${next}`);
@@ -70,5 +80,6 @@ export async function showFailed(id: string, { json }: { json?: boolean }): Prom
   if (json) return console.log(JSON.stringify({ id, ...state, failures }));
   for (const [name, value] of Object.entries(state ?? {}))
     console.log(`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
-  console.log(failures.length > 0 ? failures.map(lineOf).join("\n") : "No failure of it is in the log.");
+  printFailures(failures);
+  if (failures.length === 0) console.log("No failure of it is in the log.");
 }

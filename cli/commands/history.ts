@@ -39,7 +39,7 @@ export function search(words: string[], { ticket, json, csv, ...filter }: Option
       issue_codes.join(" "),
       reply?.slice(0, 60).toWellFormed() ?? "",
     ]);
-    console.log(showTable([["time (UTC)", "check", "ticket", "author", "decision", "issues", "reply"], ...rows]));
+    console.log(showTable(["time (UTC)", "check", "ticket", "author", "decision", "issues", "reply"], rows));
     if (page.next_cursor) console.log(`For older ones, add --cursor ${page.next_cursor}`);
   });
 }
@@ -62,7 +62,7 @@ export function report({ ticket, json, ...filter }: Options): Promise<void> {
       withBase(csat),
       small_sample ? "small sample" : "",
     ]);
-    console.log(showTable([[query.by, "checks", "held", "edit distance", "reopened", "CSAT", ""], ...rows]));
+    console.log(showTable([query.by, "checks", "held", "edit distance", "reopened", "CSAT", "note"], rows));
     if (answer.has_more) console.log("There are more rows. Raise --limit.");
   });
 }

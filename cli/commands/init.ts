@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../shared/domain/input-error.ts";
 import { SHIPPED_CONFIG } from "../../shared/policy/files.ts";
+import { printList } from "../output/lists.ts";
 
 const FOLDERS = ["prompts", "contracts", "knowledge", "examples"];
 
@@ -30,7 +31,10 @@ export function init(folder: string): void {
       const { code } = error as NodeJS.ErrnoException;
       throw new InputError("invalid_config", `Cannot write ${path} (${code}). Name another folder.`);
     }
-    console.log(path);
   }
+  printList(
+    ["file written"],
+    names.map((name) => [join(folder, name)]),
+  );
   console.log(`\nEdit ${join(folder, "policy.yaml")}, and set DRAFTGATE_CONFIG=${resolve(folder)}`);
 }

@@ -9,7 +9,6 @@ import { loadConfig } from "../../shared/policy/config.ts";
 import { currentConfigs } from "../../shared/policy/edits.ts";
 import { firstOf, showTable } from "../output/lists.ts";
 import { showRowError } from "../output/notices.ts";
-import { printable } from "../output/printable.ts";
 import { withAllRecords } from "../with-store.ts";
 import { openCaseGate } from "./eval/case-gate.ts";
 
@@ -45,7 +44,7 @@ function showMove({
     accepts && `${change}: a person's label accepts ${accepts.join(" or ")}`,
     fell_back && "a model or stage failed in one run",
   ];
-  return `  ${printable([`${ticket_id ?? check_id}: ${from} → ${to}`, ...notes].filter(Boolean).join("; "))}`;
+  return [`${ticket_id ?? check_id}: ${from} → ${to}`, ...notes].filter(Boolean).join("; ");
 }
 
 function showReplay({
@@ -65,15 +64,22 @@ function showReplay({
     `${checks} checks replayed for ${dollars(cost_usd)}, and ${moves.length} would move. Nothing was delivered or changed.`,
     skipped + errors > 0 &&
       `Left out: ${skipped} whose texts are no longer kept, and ${errors} that the policy refuses.`,
-    showTable(
-      Object.entries(transitions)
-        .sort((a, b) => b[1] - a[1])
-        .map(([move, count]) => [move.replace(">", " → "), count]),
-    ),
+    moves.length > 0 &&
+      showTable(
+        ["before → now", "checks"],
+        Object.entries(transitions)
+          .sort((a, b) => b[1] - a[1])
+          .map(([move, count]) => [move.replace(">", " → "), count]),
+      ),
     other_sources > 0 && `For ${other_sources}, the knowledge base now gives other articles.`,
     `Fit for auto-send: ${auto_send.before} before, ${auto_send.after} now.`,
     `People labelled ${labelled}. Of those that move, ${changed("fixed")} now agree with them, and ${changed("regressed")} got worse.`,
-    ...firstOf(moves.toSorted((a, b) => weight(b) - weight(a)).map(showMove), SHOWN, "in --json"),
+    ...firstOf(
+      "ticket or check: before → now; what changed",
+      moves.toSorted((a, b) => weight(b) - weight(a)).map(showMove),
+      SHOWN,
+      "in --json",
+    ),
   ]
     .filter(Boolean)
     .join("\n");

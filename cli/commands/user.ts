@@ -5,6 +5,7 @@ import type { Config } from "../../shared/policy/config.ts";
 import { pagesUrl } from "../../shared/runtime/pages-url.ts";
 import { accountFor, loginOf, newToken } from "../../workers/console/logins.ts";
 import { dataFolder } from "../local-redis.ts";
+import { printList } from "../output/lists.ts";
 import { withStore } from "../with-store.ts";
 
 const noSuchUser = (): InputError =>
@@ -46,7 +47,10 @@ export async function saveUser(
 
 export const listUsers = (): Promise<void> =>
   withStore(async ({ users }) => {
-    for (const { name, role } of await users.list()) console.log(`${name}\t${role}`);
+    printList(
+      ["name", "role"],
+      (await users.list()).map(({ name, role }) => [name, role]),
+    );
   });
 
 export const removeUser = (name: string): Promise<void> =>

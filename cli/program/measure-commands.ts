@@ -10,7 +10,7 @@ export function addMeasureCommands(program: Command): void {
     program.command("eval").argument("<file>", "eval cases as JSON, JSON Lines, CSV or XLSX, or - for standard input"),
   )
     .description("measure the gate on labelled cases, with no Redis")
-    .option("--json", "print the run as one JSON object")
+    .option("--json", "print the run as one JSON object, where a rate's low and high are one-sided 95% bounds")
     .option("--report <file>", "write an HTML report with every miss")
     .addOption(new Option("--language <language>", "of the report").choices(READER_LANGUAGES).default("en"))
     .option("--policy <file>", "use this in place of policy.yaml")
@@ -47,8 +47,8 @@ export function addMeasureCommands(program: Command): void {
       .argument("[file]", "a labelled random sample; without it, one is drawn from stored traffic"),
   )
     .description("bound the share of bad replies among those that are auto-sent")
-    .option("--max-false-allow <share>", "the bound", share)
-    .option("--confidence <share>", "how sure the bound is (default: 0.95)", share)
+    .option("--max-false-allow <share>", "the upper bound to show", share)
+    .option("--confidence <share>", "how sure the bound is, one-sided (default: 0.95)", share)
     .option("--days <days>", "how long the certificate lasts (default: 30)", positive)
     .option("--profile <name>", "the profile to certify", "default")
     .option("--sample <drafts>", "the sample's size (default: enough to bear three bad replies)", positive)

@@ -39,7 +39,7 @@ export function createOverview(): Overview {
     lines() {
       const found = Object.entries(codes).sort((a, b) => b[1] - a[1]);
       return [
-        ...(found.length > 0 ? ["Drafts by issue:", showTable(found)] : []),
+        ...(found.length > 0 ? ["Drafts by issue:", showTable(["issue", "drafts"], found)] : []),
         ...Object.entries(hints).map(([hint, count]) => hint.replace("COUNT", String(count))),
       ];
     },

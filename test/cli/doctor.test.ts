@@ -18,7 +18,8 @@ describe.skipIf(!inject("redisServerEnv"))("on a Redis of its own", () => {
   test("a whole fleet on the shipped settings has no fault and no warning", async () => {
     const { env, password } = await ownRedis();
     await runRoles(env);
-    const { status, stdout } = await runCommand(["doctor"], { env });
+    const { status, stdout, stderr } = await runCommand(["doctor"], { env });
+    expect(stderr).toBe("state subject     finding\n");
     expect(stdout).toContain("Faults: 0. Warnings: 0.");
     for (const role of CHECKING_ROLES) expect(stdout).toMatch(new RegExp(`^ok +${role} +1 live`, "m"));
     expect(stdout).not.toContain(password);

@@ -34,7 +34,9 @@ test("eval gives each rate with its bounds and its n", async () => {
       by_language: { en: { cases: 3 }, ru: { cases: 2 } },
     },
   ]);
-  expect((await evaluate([])).stdout).toMatch(/False allows +33.3% .* 1 of 3.*False allows\n +allowed/s);
+  expect((await evaluate([])).stdout).toMatch(
+    /figure +rate +90% interval +cases\n +False allows +33.3% +1.7% to 86.5% +1 of 3.*one-sided 95% bound.*False allows\n +case\n +allowed/s,
+  );
 });
 
 test.each([

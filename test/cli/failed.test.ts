@@ -38,7 +38,9 @@ test("a stage that throws is listed with the place in the code, and with no text
   expect(await failed(env, "list", "--stage", "rules")).toMatchObject([
     { id, reason: "stage_error", error: { kind: "TypeError", at: expect.stringMatching(/\.ts:\d+/) } },
   ]);
-  const { stdout } = await runCommand(["failed", "show", id], { env });
+  const { stdout, stderr } = await runCommand(["failed", "show", id], { env });
+  expect(stderr).toBe("time\tstage\treason\tid\thost\terror\n");
+  expect(stdout).toContain(`\trules\tstage_error\t${id}\t`);
   expect(stdout).toContain("decision: review");
   expect(stdout).not.toMatch(/Saturday/);
 });

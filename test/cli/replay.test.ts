@@ -37,8 +37,8 @@ test("replay shows the decisions that a policy would move, with their labels, an
       expect.objectContaining({ check_id: closed.check_id, added: ["forbidden_phrase"], accepts: null }),
     ]),
   );
-  expect((await runCommand(["replay", "--policy", policy], { env })).stdout).toContain(
-    "4 checks replayed for $0, and 2 would move",
+  expect((await runCommand(["replay", "--policy", policy], { env })).stdout).toMatch(
+    /4 checks replayed for \$0, and 2 would move.*before → now +checks\n.*ticket or check: before → now/s,
   );
   expect(before.length).toBeGreaterThan(8);
   expect(await stored()).toEqual(before);

@@ -97,7 +97,7 @@ async function endStudy(
     );
   if (maxFalseAllow !== study.max_false_allow || confidence !== study.confidence || sample !== study.sample.length)
     refuse(
-      `A sample of ${study.sample.length} is open for a bound of ${percent(study.max_false_allow)} at ${percent(study.confidence)}, and its terms cannot change. Finish it, or add --restart.`,
+      `A sample of ${study.sample.length} is open for a one-sided upper bound of ${percent(study.max_false_allow)} at ${percent(study.confidence)} confidence, and its terms cannot change. Finish it, or add --restart.`,
     );
   return concludeStudy(log, { ...study, days });
 }
@@ -147,7 +147,7 @@ export async function certify(file: string | undefined, options: CertifyOptions)
   else if (!certificate) console.log(`No certificate yet. ${conclusion.needed}`);
   else
     console.log(
-      `${statementOf(certificate)}\nOf ${certificate.labelled} labelled drafts that it would send, ${certificate.bad} were bad. ${options.dryRun ? "It was not stored." : `It holds for the profile ${certificate.profile} until ${certificate.expires_at.slice(0, 10)}.`}`,
+      `${statementOf(certificate)}\nOf ${certificate.labelled} labelled drafts that it would send, ${certificate.bad} were bad. ${options.dryRun ? "It was not stored." : `It holds for the profile ${certificate.profile} until ${certificate.expires_at.slice(0, 10)}.`}\nThe bound is a one-sided upper bound.`,
     );
   return certificate ? 0 : 1;
 }

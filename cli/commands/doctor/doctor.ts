@@ -1,5 +1,6 @@
 import { InputError } from "../../../shared/domain/input-error.ts";
 import { type Config, loadConfig } from "../../../shared/policy/config.ts";
+import { printHeader } from "../../output/lists.ts";
 import { lookAtFleet } from "../../with-connections.ts";
 import { examineConfig } from "./config.ts";
 import { examineContext } from "./context.ts";
@@ -16,6 +17,10 @@ export interface DoctorOptions {
   ticket?: string;
 }
 
+/** Findings are printed as they come, so the columns have fixed widths. */
+const lineOf = (status: string, subject: string, detail: string): string =>
+  `${status.padEnd(6)}${subject.padEnd(12)}${detail}`;
+
 function failureOf(subject: string, error: unknown): Finding[] {
   if (!(error instanceof InputError)) throw error;
   return [fail(subject, error.message)];
@@ -27,11 +32,10 @@ export async function doctor({ json, skipModel, ticket }: DoctorOptions): Promis
   function report(findings: Finding[]): void {
     all.push(...findings);
     for (const { status, subject, detail } of findings)
-      console.log(
-        json ? JSON.stringify({ status, subject, detail }) : `${status.padEnd(6)}${subject.padEnd(12)}${detail}`,
-      );
+      console.log(json ? JSON.stringify({ status, subject, detail }) : lineOf(status, subject, detail));
   }
 
+  if (!json) printHeader(lineOf("state", "subject", "finding"));
   let config: Config;
   try {
     config = loadConfig();
