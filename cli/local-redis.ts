@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
-import { homedir, tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { InputError } from "../shared/domain/input-error.ts";
-import type { Config } from "../shared/policy/config.ts";
 
 export interface LocalRedis {
   /** A socket's path, or a URL. */
@@ -59,12 +58,7 @@ async function isListening(path: string): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
-export function dataFolder({ environment }: Config): string {
-  const { DRAFTGATE_DATA, XDG_DATA_HOME = join(homedir(), ".local", "share") } = environment;
-  return resolve(DRAFTGATE_DATA ?? join(XDG_DATA_HOME, "draftgate"));
-}
-
-/** A Redis that only this user can reach, with its data in the folder. One that already serves the folder is joined. */
+/** A Redis that only this user can reach, with its data in the folder. If one already serves the folder, that one is used. */
 export async function startLocalRedis(folder: string): Promise<LocalRedis> {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });

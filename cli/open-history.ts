@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { History, HistoryUnavailable } from "../shared/domain/ports/history.ts";
 import type { Config } from "../shared/policy/config.ts";
-import { dataFolder } from "./local-redis.ts";
+import { dataFolder } from "./data-folder.ts";
 
 /** Fleets with different prefixes may share a data folder, and each has a file of its own. */
 export const embeddedFile = (config: Config): string =>
   join(dataFolder(config), `history-${config.environment.DRAFTGATE_PREFIX}.sqlite`);
 
-/** The history at DATABASE_URL. Without that it is the embedded one, as far as `embedded` allows. */
+/** The history at DATABASE_URL. Without that, `embedded` says when to open the SQLite file: `if_there` never creates it. */
 export async function openHistory(
   config: Config,
   embedded: "always" | "if_there" | "never",

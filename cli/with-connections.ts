@@ -7,7 +7,8 @@ import { NOT_THIS_NODE } from "../shared/domain/refusal.ts";
 import type { Config } from "../shared/policy/config.ts";
 import { describeError } from "../shared/runtime/telemetry/errors.ts";
 import { createLogger } from "../shared/runtime/telemetry/logger.ts";
-import { dataFolder, startLocalRedis } from "./local-redis.ts";
+import { dataFolder } from "./data-folder.ts";
+import { startLocalRedis } from "./local-redis.ts";
 
 const CONNECT_MS = 5000;
 const LOOK_MS = 15_000;
@@ -60,7 +61,7 @@ export async function withConnections<T>(config: Config, work: (connections: Con
   }
 }
 
-/** The same, for a short look at the queues, whose commands would wait for a lost Redis for good. */
+/** The same with a time limit, for a short look at the queues. Without one, BullMQ waits forever for a lost Redis. */
 export const lookAtFleet = <T extends object>(
   config: Config,
   look: (connections: Connections) => Promise<T>,

@@ -1,8 +1,7 @@
 import { createQueues } from "../shared/adapters/bullmq/queues.ts";
 import { createStore } from "../shared/adapters/redis/store.ts";
 import { InputError } from "../shared/domain/input-error.ts";
-import type { History } from "../shared/domain/ports/history.ts";
-import { HistoryUnavailable, otherHistory } from "../shared/domain/ports/history.ts";
+import { type History, HistoryUnavailable, otherHistory } from "../shared/domain/ports/history.ts";
 import type { Store } from "../shared/domain/ports/store.ts";
 import { Refusal } from "../shared/domain/refusal.ts";
 import { type Config, loadConfig } from "../shared/policy/config.ts";
@@ -32,7 +31,7 @@ export function withStore<T>(
   });
 }
 
-/** The same, for a command whose answer would be short of the records that have left Redis. */
+/** The same, for a command that reads old records. It refuses when they are in a PostgreSQL that this process lacks. */
 export const withAllRecords = <T>(work: (store: Store, config: Config) => Promise<T>): Promise<T> =>
   withStore(async (store, config, history) => {
     const { binding } = await store.archive.state();

@@ -34,7 +34,7 @@ async function show(requests: CheckRequest[], check: Check): Promise<void> {
   }
 }
 
-/** False when Redis did not answer. */
+/** Checks the requests in a fleet of its own, and erases its keys afterwards. Gives false when Redis did not answer. */
 async function throughQueues(
   requests: CheckRequest[],
   settings: object,

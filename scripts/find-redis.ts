@@ -8,7 +8,7 @@ import { type LocalRedis, spawnRedis } from "../cli/local-redis.ts";
 
 /** The environment in which `redis-server` can be run. */
 type RedisProgram = { how: string; env: NodeJS.ProcessEnv };
-export type FoundRedis = RedisProgram | (LocalRedis & { how: string });
+type FoundRedis = RedisProgram | (LocalRedis & { how: string });
 
 const runs = (command: string, argument: string, env = process.env): boolean =>
   spawnSync(command, [argument], { env, stdio: "ignore", timeout: 10_000 }).status === 0;

@@ -16,7 +16,7 @@ export interface CheckOptions extends BatchOptions {
   skipFacts?: boolean;
 }
 
-/** The issues that only say that nothing bears a statement out. */
+/** The policy of --skip-facts: it turns off the issues that only say that a statement has no source. */
 const WITHOUT_FACTS = { severities: { unsupported_claim: { below_critical: "off" }, missing_status_check: "off" } };
 
 function rowOf(done: Done<Checked>): JsonObject {

@@ -18,7 +18,7 @@ async function allFailures(connections: Connections, config: Config): Promise<Fa
     createInspector(connections).failedCallersJobs(MOST_CALLERS_JOBS),
   ]);
   const all = lists.flat();
-  // A stage that threw is noted by its worker, with the place, and again with the verdict.
+  // A stage that threw is logged twice: by its worker, with the error, and with the verdict. Only the first is kept.
   const keyOf = ({ id, stage, reason }: Failure): string => `${id} ${stage} ${reason}`;
   const explained = new Set(all.filter(({ error }) => error).map(keyOf));
   return all.filter((each) => each.error || !explained.has(keyOf(each))).sort((a, b) => b.at.localeCompare(a.at));

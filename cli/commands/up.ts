@@ -1,7 +1,8 @@
 import { ROLES } from "../../shared/domain/topology.ts";
 import { loadConfig } from "../../shared/policy/config.ts";
+import { dataFolder } from "../data-folder.ts";
 import type { Fleet } from "../fleet.ts";
-import { dataFolder, startLocalRedis } from "../local-redis.ts";
+import { startLocalRedis } from "../local-redis.ts";
 import { embeddedFile, openHistory } from "../open-history.ts";
 import { serve } from "../serve.ts";
 

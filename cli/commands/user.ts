@@ -4,7 +4,7 @@ import type { User } from "../../shared/domain/review.ts";
 import type { Config } from "../../shared/policy/config.ts";
 import { pagesUrl } from "../../shared/runtime/pages-url.ts";
 import { accountFor, loginOf, newToken } from "../../workers/console/logins.ts";
-import { dataFolder } from "../local-redis.ts";
+import { dataFolder } from "../data-folder.ts";
 import { printList } from "../output/lists.ts";
 import { withStore } from "../with-store.ts";
 

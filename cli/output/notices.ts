@@ -8,7 +8,7 @@ export function showFault(stage: string, error: unknown): void {
   process.stderr.write(`The ${stage} stage failed: ${Object.values(describeError(error)).join(" ")}\n`);
 }
 
-/** Makes room for a line where a progress bar may stand. */
+/** Erases the progress bar, so that the next line is not printed over it. */
 export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
 }

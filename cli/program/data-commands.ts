@@ -44,7 +44,7 @@ export function addDataCommands(program: Command): void {
     )
     .option("--since <when>", "a span such as 7d, or a date", since)
     .option("--labelled", "only the checks that a person decided")
-    .addOption(new Option("--no-texts", "leave out ticket ids, messages, drafts and final texts"))
+    .option("--no-texts", "leave out ticket ids, messages, drafts and final texts")
     .addHelpText("after", example("draftgate export --format csv --since 7d > week.csv"))
     .action(async (options) => (await import("../commands/export.ts")).exportLog(options));
 

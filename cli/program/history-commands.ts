@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import { Grouping } from "../../shared/domain/history.ts";
 import { DECISIONS, Topic } from "../../shared/domain/verdict.ts";
-import { READER_LANGUAGES } from "../../shared/messages/catalog.ts";
-import { example, positive, since } from "./options.ts";
+import { example, languageOf, positive, since } from "./options.ts";
 
 const FILTERS = {
   author: "who wrote the draft",
@@ -22,8 +21,6 @@ const filtering = (command: Command): Command =>
     .option("--held", "only checks whose decision was not send")
     .option("--json", "print the answer as the API gives it");
 
-const commands = (): Promise<typeof import("../commands/history.ts")> => import("../commands/history.ts");
-
 /** The subcommands of `history`. */
 export function addHistoryCommands(program: Command): void {
   const history = program
@@ -40,33 +37,33 @@ export function addHistoryCommands(program: Command): void {
     .option("--cursor <cursor>", "go on from an earlier page")
     .addOption(new Option("--csv", "write every check that fits as CSV").conflicts(["json", "limit", "cursor"]))
     .addHelpText("after", example("draftgate history search refund --author anna --since 7d"))
-    .action(async (words, options) => (await commands()).search(words, options));
+    .action(async (words, options) => (await import("../commands/history/reading.ts")).search(words, options));
 
   filtering(history.command("report"))
     .description("count checks by author, tag, issue, topic or time")
     .addOption(new Option("--by <grouping>", "what a row is").choices(Grouping.options).default("author"))
     .option("--limit <rows>", "how many at most", positive)
     .addHelpText("after", example("draftgate history report --by tag --since 30d"))
-    .action(async (options) => (await commands()).report(options));
+    .action(async (options) => (await import("../commands/history/reading.ts")).report(options));
 
   history
     .command("digest")
     .description("print a week's digest, and send nothing")
     .option("--week <date>", "any day of the week (default: last week)", since)
-    .addOption(new Option("--language <language>", "of the text").choices(READER_LANGUAGES).default("en"))
+    .addOption(languageOf("the text"))
     .option("--json", "print it as a webhook gets it")
     .addHelpText("after", example("draftgate history digest --week 2027-03-01"))
-    .action(async (options) => (await commands()).digest(options));
+    .action(async (options) => (await import("../commands/history/reading.ts")).digest(options));
 
   history
     .command("bind")
     .description("archive to this process's history from now on, starting with all that Redis holds")
     .addHelpText("after", example("DATABASE_URL=postgres://draftgate@db/draftgate draftgate history bind"))
-    .action(async () => (await commands()).bind());
+    .action(async () => (await import("../commands/history/binding.ts")).bind());
 
   history
     .command("unbind")
     .description("go back to Redis alone; stop the archivers first")
     .addHelpText("after", example("draftgate history unbind"))
-    .action(async () => (await commands()).unbind());
+    .action(async () => (await import("../commands/history/binding.ts")).unbind());
 }

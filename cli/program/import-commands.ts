@@ -1,5 +1,5 @@
-import { type Command, Option } from "commander";
-import { example, positive, since } from "./options.ts";
+import type { Command } from "commander";
+import { example, positive, sinceOr } from "./options.ts";
 
 const EXAMPLES = {
   zendesk: "ZENDESK_CLIENT_ID=… ZENDESK_CLIENT_SECRET=… draftgate import zendesk --url https://example.zendesk.com",
@@ -18,9 +18,7 @@ export function addImportCommands(program: Command): void {
       .description("it only reads, and goes on where an earlier run stopped")
       .requiredOption("--url <address>", "the helpdesk's address")
       .option("--out <folder>", "where to write", `${kind}-import`)
-      .addOption(
-        new Option("--since <when>", "tickets that changed since then").argParser(since).default(since("30d"), "30d"),
-      )
+      .addOption(sinceOr("30d", "tickets that changed since then"))
       .addHelpText("after", example(EXAMPLES[kind]))
       .action(async (options) => (await import("../commands/import/import.ts")).importFrom(kind, options));
     if (kind === "chatwoot")

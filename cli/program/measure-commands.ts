@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { READER_LANGUAGES } from "../../shared/messages/catalog.ts";
-import { amount, example, positive, readingDrafts, share, since } from "./options.ts";
+import { amount, example, languageOf, positive, readingDrafts, share, since, sinceOr } from "./options.ts";
 
 const REPLIES = ["--replies <file>", "record model replies in this file, and play back those that it has"] as const;
 
@@ -12,7 +11,7 @@ export function addMeasureCommands(program: Command): void {
     .description("measure the gate on labelled cases, with no Redis")
     .option("--json", "print the run as one JSON object, where a rate's low and high are one-sided 95% bounds")
     .option("--report <file>", "write an HTML report with every miss")
-    .addOption(new Option("--language <language>", "of the report").choices(READER_LANGUAGES).default("en"))
+    .addOption(languageOf("the report"))
     .option("--policy <file>", "use this in place of policy.yaml")
     .option(...REPLIES)
     .option("--max-false-allow <share>", "exit with 1 when the false allow rate is over this", share)
@@ -30,7 +29,7 @@ export function addMeasureCommands(program: Command): void {
     .description("show what another policy, prompt or model would have done to stored traffic")
     .option("--policy <file>", "the policy to try; prompts come from DRAFTGATE_CONFIG")
     .option("--model <name>", "the model to try")
-    .addOption(new Option("--since <when>", "a span such as 7d, or a date").argParser(since).default(since("7d"), "7d"))
+    .addOption(sinceOr("7d", "a span such as 7d, or a date"))
     .option("--profile <name>", "only this profile's checks")
     .option("--limit <checks>", "stop after this many, oldest first", positive)
     .option(...REPLIES)
@@ -38,7 +37,7 @@ export function addMeasureCommands(program: Command): void {
     .option("--json", "print one JSON object, with every move")
     .addHelpText("after", example("draftgate replay --policy new-policy.yaml --since 7d"))
     .action(async (options) => {
-      process.exitCode = await (await import("../commands/replay.ts")).replay(options);
+      process.exitCode = await (await import("../commands/replay/replay.ts")).replay(options);
     });
 
   readingDrafts(

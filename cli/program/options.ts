@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { timeOf } from "../../shared/basics/time.ts";
+import { READER_LANGUAGES } from "../../shared/messages/catalog.ts";
 
 export function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of 1 or more.");
@@ -27,6 +28,15 @@ export function since(text: string): number {
   return time;
 }
 
+/** `--since` with a default, which the help shows as it is written. */
+export const sinceOr = (span: string, about: string): Option =>
+  new Option("--since <when>", about).argParser(since).default(since(span), span);
+
+export const languageOf = (what: string): Option =>
+  new Option("--language <language>", `of ${what}`).choices(READER_LANGUAGES).default("en");
+
+export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
 /** The options of every command that reads a file of rows. */
 export const readingRows = (command: Command): Command =>
   command
@@ -39,8 +49,6 @@ export const readingRows = (command: Command): Command =>
     .option("--encoding <name>", "the file's encoding, such as windows-1251", "utf-8")
     .option("--sheet <name>", "the sheet of a workbook, if not the first that has the header")
     .option("--concurrency <rows>", "how many rows are worked on at once", positive, 4);
-
-export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 
 /** The same, for a command that reads drafts. */
 export const readingDrafts = (command: Command): Command =>

@@ -11,7 +11,7 @@ export interface Overview {
 
 const has = ({ issues }: Verdict, wanted: string): boolean => issues.some(({ code }) => code === wanted);
 
-/** What holds a draft through no fault of its own, and the cure. */
+/** Hints for drafts that were held because of the file or the setup, and not because of their text. */
 const HINTS: [applies: (verdict: Verdict) => boolean, hint: string][] = [
   [
     (verdict) => has(verdict, "missing_context"),

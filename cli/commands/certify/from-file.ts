@@ -3,20 +3,23 @@ import type { Terms } from "../../../shared/domain/certificate.ts";
 import { InputError } from "../../../shared/domain/input-error.ts";
 import { type Conclusion, conclude, type Labelled, thresholdsFor } from "../../../shared/evaluation/certification.ts";
 import { evalCaseOf } from "../../../shared/evaluation/eval-case.ts";
+import { storeCertificate } from "../../../shared/evaluation/study.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import type { Extensions } from "../../../workers/stages.ts";
-import { type RunOptions, runRows } from "../../rows/run-rows.ts";
-import { openCaseGate } from "../eval/case-gate.ts";
+import { openCaseGate } from "../../case-gate.ts";
+import { runRows } from "../../rows/run-rows.ts";
+import { withAllRecords } from "../../with-store.ts";
+import { BY_COMMAND, type CertifyOptions, termsOf } from "./terms.ts";
 
 /**
- * Takes the whole file as the random sample. A bad row ends it, since a sample with rows left out is another sample.
+ * Takes the whole file as the random sample. An unreadable row stops the run, since leaving it out could bias the sample.
  * A reply that is there twice counts once, and as bad if either label says so.
  */
-export async function concludeFile(
+async function concludeFile(
   file: string,
   terms: Terms,
   config: Config,
-  options: RunOptions & { replies?: string },
+  options: CertifyOptions,
   uploads?: Extensions["uploads"],
 ): Promise<Conclusion> {
   const gate = await openCaseGate(config, options.replies, uploads);
@@ -67,4 +70,14 @@ export async function concludeFile(
   const confidences = labelled.map(({ confidence }) => confidence);
   const shareAt = (least: number): number => confidences.filter((each) => each >= least).length / drafts.size;
   return conclude(labelled, thresholdsFor(confidences, terms, shareAt), terms);
+}
+
+export async function fromFile(file: string, config: Config, options: CertifyOptions): Promise<Conclusion> {
+  const terms = termsOf(options, config);
+  if (options.dryRun) return concludeFile(file, terms, config, options);
+  return withAllRecords(async (store, current) => {
+    const conclusion = await concludeFile(file, termsOf(options, current), current, options, store.policies);
+    if (conclusion.certificate) await storeCertificate(conclusion.certificate, BY_COMMAND, store);
+    return conclusion;
+  });
 }

@@ -2,7 +2,7 @@ import type { Config } from "../../../shared/policy/config.ts";
 import { createEndpointLoader, warningOf } from "../../../workers/context/endpoints.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
-/** An endpoint can be asked only about a ticket that it knows. */
+/** Asks each context endpoint about one ticket. It has to be a real one, since an endpoint knows no other. */
 export async function examineContext(config: Config, ticket_id: string | undefined): Promise<Finding[]> {
   if (config.policy.context.endpoints.length === 0) return [];
   if (!ticket_id)

@@ -3,10 +3,8 @@ import type { Connections } from "../../../shared/adapters/redis/connections.ts"
 import { createHeartbeats } from "../../../shared/adapters/redis/heartbeats.ts";
 import { MINUTE_MS } from "../../../shared/basics/time.ts";
 import type { ArchiveState } from "../../../shared/domain/ports/archive.ts";
-import type { Member } from "../../../shared/domain/ports/heartbeats.ts";
-import { gatewaysWithoutDatabase } from "../../../shared/domain/ports/heartbeats.ts";
-import type { Binding, History } from "../../../shared/domain/ports/history.ts";
-import { HistoryUnavailable, otherHistory } from "../../../shared/domain/ports/history.ts";
+import { gatewaysWithoutDatabase, type Member } from "../../../shared/domain/ports/heartbeats.ts";
+import { type Binding, type History, HistoryUnavailable, otherHistory } from "../../../shared/domain/ports/history.ts";
 import { Refusal } from "../../../shared/domain/refusal.ts";
 import type { Config } from "../../../shared/policy/config.ts";
 import { cureFor, embeddedFile, openHistory } from "../../open-history.ts";

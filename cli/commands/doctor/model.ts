@@ -35,7 +35,7 @@ function cureFor(reason: FailureReason, choice: ModelChoice): string {
 const WRONG_URL = "Check OPENAI_BASE_URL or the endpoint's base_url, which usually ends in /v1, and the model's name.";
 const LONGEST_QUOTE = 300;
 
-/** The trial holds no customer's text. What a provider says of a key is not repeated. */
+/** Quoting the provider is safe, since the trial has no customer's text. A message that may hold a key is left out. */
 function quoteOf({ status, message }: Complaint, keys: (string | undefined)[]): string {
   if (status === 401 || status === 403 || keys.some((key) => key && message.includes(key)))
     return `The server answered ${status}.`;
@@ -106,13 +106,13 @@ async function examineAnswer(config: Config, choice: ModelChoice): Promise<Findi
 
 async function examine(whole: Config, choice: ModelChoice): Promise<Finding[]> {
   const single = alone(whole, choice);
+  // The trial tickets are made up, so no context endpoint is asked about them.
   const config = { ...single, policy: { ...single.policy, context: { endpoints: [] } } };
   const answered = await examineAnswer(config, choice);
   const isWorthPairs = answered.status !== "fail" && config.environment.DRAFTGATE_MODEL;
   return isWorthPairs ? [answered, await examineJudgement(config)] : [answered];
 }
 
-/** The trials load no outside context. */
 export async function examineModels(config: Config): Promise<Finding[]> {
   const choices: ModelChoice[] = config.environment.DRAFTGATE_FALLBACK_MODEL ? ["primary", "fallback"] : ["primary"];
   return (await Promise.all(choices.map((choice) => examine(config, choice)))).flat();

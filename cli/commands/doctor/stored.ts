@@ -32,7 +32,7 @@ function spend(spent_usd: number, cap_usd: number): Finding {
     : fail("spend", `${use} Checks go to review until midnight UTC, unless you raise models.daily_cap_usd.`);
 }
 
-/** What holds work back while every worker is well. */
+/** Stored state that can hold work back in a healthy fleet: failing deliveries, a stop of auto-send, the daily cap. */
 export async function examineStored(connections: Connections, config: Config): Promise<Finding[]> {
   const { daily_cap_usd } = config.policy.models;
   const [spent_usd = 0] = await redisCounters(connections, config, "model").get([spentKey()]);

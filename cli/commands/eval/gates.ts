@@ -38,7 +38,7 @@ function overLimit(name: string, { value }: Rate, most: number | undefined, lack
   return value > most && `The ${name} rate is ${percent(value)}, over the limit of ${percent(most)}.`;
 }
 
-/** Why a run fails. A gate that had nothing to measure trips too. */
+/** One sentence for each limit that the run broke. A limit that no case could measure counts as broken. */
 export function trippedIn(
   { false_allow_rate, false_block_rate, baseline }: Pick<EvalRun, "false_allow_rate" | "false_block_rate" | "baseline">,
   { maxFalseAllow, maxFalseBlock, maxRegressions, maxDrift = Number.POSITIVE_INFINITY }: GateOptions,

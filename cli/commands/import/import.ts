@@ -9,8 +9,7 @@ import { InputError } from "../../../shared/domain/input-error.ts";
 import { fromHtml } from "../../../workers/context/knowledge/formats.ts";
 import { showRowError } from "../../output/notices.ts";
 import { printable } from "../../output/printable.ts";
-import type { ImportFolder } from "./progress.ts";
-import { openImportFolder } from "./progress.ts";
+import { type ImportFolder, openImportFolder } from "./progress.ts";
 
 export interface ImportOptions {
   url: string;

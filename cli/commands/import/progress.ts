@@ -21,9 +21,9 @@ export interface Progress {
   source: string;
   since_ms: number;
   has_knowledge: boolean;
-  /** Of the page of tickets that is being read. Null once all are. */
+  /** The cursor of the page of tickets that is being read. Undefined for the first page, and null after the last. */
   cursor: string | null | undefined;
-  /** The length of the cases' file when this was saved. What follows it is a part of one ticket. */
+  /** The length of the cases' file when this was saved. Anything past it is an unfinished ticket, and is cut off. */
   bytes: number;
   cases: number;
 }

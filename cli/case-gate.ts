@@ -1,21 +1,21 @@
-import { openRecordedReplies, type RecordedReplies } from "../../../shared/adapters/models/recorded-replies.ts";
-import { valueAt } from "../../../shared/basics/json.ts";
-import type { EvalCase, Redacted } from "../../../shared/evaluation/eval-case.ts";
-import type { Config } from "../../../shared/policy/config.ts";
-import { type Checked, gateOn } from "../../../workers/in-process.ts";
-import { CATALOG } from "../../../workers/rules/catalog.ts";
-import type { Rule } from "../../../workers/rules/rule.ts";
-import type { Extensions } from "../../../workers/stages.ts";
-import { showFault, showSkipped } from "../../output/notices.ts";
+import { openRecordedReplies, type RecordedReplies } from "../shared/adapters/models/recorded-replies.ts";
+import { valueAt } from "../shared/basics/json.ts";
+import type { EvalCase, Redacted } from "../shared/evaluation/eval-case.ts";
+import type { Config } from "../shared/policy/config.ts";
+import { type Checked, gateOn } from "../workers/in-process.ts";
+import { CATALOG } from "../workers/rules/catalog.ts";
+import type { Rule } from "../workers/rules/rule.ts";
+import type { Extensions } from "../workers/stages.ts";
+import { showFault, showSkipped } from "./output/notices.ts";
 
 export interface CaseGate {
   check(evalCase: Pick<EvalCase, "request" | "redacted">): Promise<Checked>;
   recordings: RecordedReplies | undefined;
-  /** With no model there is nothing to wait for, and cases side by side would only blur their latency. */
+  /** How many cases to run at once. With no model it is one, since more would be no faster and would distort the latency. */
   atOnce(wanted: number): number;
 }
 
-/** A stored draft has filler where a leak was, so these raise again what was found in it. */
+/** In a stored draft, filler has replaced each leaked value. These rules raise the issues that the values had raised. */
 const REDACTED_LEAKS: Rule[] = CATALOG.filter(({ code }) => code === "secret_leak" || code === "pii_leak").map(
   (rule) => ({
     ...rule,

@@ -1,18 +1,16 @@
 import { pipeline } from "node:stream/promises";
-import { WEEK_MS } from "../../shared/basics/time.ts";
-import { HistoryQuery, ReportQuery } from "../../shared/domain/history.ts";
-import type { Binding, History } from "../../shared/domain/ports/history.ts";
-import { inputReader } from "../../shared/domain/read-input.ts";
-import { weekOf } from "../../shared/evaluation/counts.ts";
-import { digestLines, digestOf } from "../../shared/evaluation/digest.ts";
-import type { Mean } from "../../shared/evaluation/figures.ts";
-import { historySheet } from "../../shared/evaluation/history-sheet.ts";
-import { percent, rounded } from "../../shared/evaluation/statistics.ts";
-import { reportOf } from "../../shared/evaluation/team-report.ts";
-import { bindingFor } from "../../workers/archiver/archiver.ts";
-import { showTable } from "../output/lists.ts";
-import { printable } from "../output/printable.ts";
-import { withStore } from "../with-store.ts";
+import { WEEK_MS } from "../../../shared/basics/time.ts";
+import { HistoryQuery, ReportQuery } from "../../../shared/domain/history.ts";
+import { inputReader } from "../../../shared/domain/read-input.ts";
+import { weekOf } from "../../../shared/evaluation/counts.ts";
+import { digestLines, digestOf } from "../../../shared/evaluation/digest.ts";
+import type { Mean } from "../../../shared/evaluation/figures.ts";
+import { historySheet } from "../../../shared/evaluation/history-sheet.ts";
+import { percent, rounded } from "../../../shared/evaluation/statistics.ts";
+import { reportOf } from "../../../shared/evaluation/team-report.ts";
+import { showTable } from "../../output/lists.ts";
+import { printable } from "../../output/printable.ts";
+import { withStore } from "../../with-store.ts";
 
 interface Options {
   ticket?: string;
@@ -79,24 +77,4 @@ export const digest = ({
   withStore(async ({ history }) => {
     const made = await digestOf(weekOf(week), undefined, history);
     console.log(json ? JSON.stringify(made) : digestLines(made, language, printable).join("\n"));
-  });
-
-const leftBehind = (binding: Binding | undefined): string =>
-  binding ? " The earlier history is left as it is, and no erase reaches it any more." : "";
-
-export const bind = (): Promise<void> =>
-  withStore(async ({ archive }, _config, history) => {
-    const [own, { binding }] = [await bindingFor(history as History), await archive.state()];
-    await archive.rebind(own);
-    const where = own.kind === "postgres" ? "the database at DATABASE_URL" : "the embedded history";
-    console.log(
-      `Redis is bound to ${where}, and the archiver will carry over all that it holds.${binding?.id === own.id ? "" : leftBehind(binding)}`,
-    );
-  }, "always");
-
-export const unbind = (): Promise<void> =>
-  withStore(async ({ archive }) => {
-    const { binding } = await archive.state();
-    await archive.rebind(undefined);
-    console.log(`Redis is bound to no history.${leftBehind(binding)}`);
   });
