@@ -10,8 +10,10 @@ import { sendJson, serve } from "../support/servers.ts";
 import { OLD_ROLES, OLD_ROOT, OLD_STAGES, workerOf } from "./releases.ts";
 
 const CHECKS = 40;
-const EVERY_FOURTH_IS_BAD = (i) => ({ ...(i % 4 === 3 ? REFUND_PROMISE : GOOD), ticket_id: `t${i}` });
+/** Every fourth draft is bad. */
+const requestOf = (i) => ({ ...(i % 4 === 3 ? REFUND_PROMISE : GOOD), ticket_id: `t${i}` });
 
+const BOTH = { old: OLD_ROLES, new: CHECKING_ROLES };
 const allBut = (...roles) => OLD_ROLES.filter((role) => !roles.includes(role));
 
 /** Each release has prompts of its own, so each gets a stand-in model that finds nothing wrong in its terms. */
@@ -31,10 +33,11 @@ async function watchOutcomes({ DRAFTGATE_PREFIX }) {
   onTestFinished(() => monitor.disconnect());
   const written = [];
   let isCaughtUp = false;
-  monitor.on("monitor", (_time, [command, key, field, value]) => {
+  monitor.on("monitor", (_time, [command, key, field, ...value]) => {
     if (key === DRAFTGATE_PREFIX) isCaughtUp = true;
     if (/^hsetnx$/i.test(command) && key.startsWith(`{${DRAFTGATE_PREFIX}}:record:`) && field.startsWith("out:"))
-      written.push({ id: key.split(":").at(-1), release: JSON.parse(value).format ? "new" : "old" });
+      // MONITOR escapes what is not ASCII, so the value is no longer JSON.
+      written.push({ id: key.split(":").at(-1), release: /"format":\d/.test(value.join()) ? "new" : "old" });
   });
   return async () => {
     await redis.echo(DRAFTGATE_PREFIX);
@@ -63,7 +66,7 @@ async function runChecks(split, { hasModel = false, settings } = {}) {
     Array.from({ length: CHECKS }, async (_, i) => {
       // Runs of four, so that each gateway takes good and bad drafts.
       const gateway = gateways[Math.floor(i / 4) % gateways.length];
-      const request = EVERY_FOURTH_IS_BAD(i);
+      const request = requestOf(i);
       const verdict = (await gateway.post("/v1/checks?wait=120", request)).body;
       return { verdict, gateway, isGood: request.draft_reply === GOOD.draft_reply };
     }),
@@ -96,11 +99,14 @@ async function runChecks(split, { hasModel = false, settings } = {}) {
   );
 }
 
-async function expectMixedToBeHeld(checks, annotate) {
+async function expectMixedToBeHeld(split, annotate, options) {
+  const checks = await runChecks(split, options);
   const mixed = checks.filter(({ isMixed }) => isMixed);
   const decisions = mixed.filter(({ isGood }) => isGood).map(({ decision }) => decision);
   await annotate(`${mixed.length} of ${CHECKS} were mixed. The good ones got: ${[...new Set(decisions)].join(", ")}.`);
-  expect(decisions.length).toBeGreaterThan(0);
+  // Where both run every role, chance decides who gets a job.
+  if (split === BOTH) expect(decisions.length).toBeGreaterThan(0);
+  else expect(mixed).toHaveLength(CHECKS);
   expect(checks.filter(({ isAutoSent, isMixed, isGood }) => isAutoSent && (isMixed || !isGood))).toEqual([]);
 }
 
@@ -117,20 +123,19 @@ test.each(["old", "new"].flatMap((release) => SCORERS.map((scorer) => [release, 
   },
 );
 
-const BOTH = { old: OLD_ROLES, new: CHECKING_ROLES };
 const alone = (role) => [
-  [`only the ${role} is new`, { new: [role], old: allBut(role) }],
-  [`only the ${role} is old`, { old: [role], new: allBut(role) }],
+  [`only ${role} is new`, { new: [role], old: allBut(role) }],
+  [`only ${role} is old`, { old: [role], new: allBut(role) }],
 ];
 
 test.for([["both run every role", BOTH], ...["gateway", ...OLD_STAGES].flatMap(alone)])(
   "every check gets a verdict, and no mixed one is auto-sent, when %s",
-  async ([, split], { annotate }) => expectMixedToBeHeld(await runChecks(split), annotate),
+  async ([, split], { annotate }) => expectMixedToBeHeld(split, annotate),
 );
 
 test.for([["both run every role", BOTH], ...["gateway", "scorer", "grounding"].flatMap(alone)])(
   "the same holds with a model, when %s",
-  async ([, split], { annotate }) => expectMixedToBeHeld(await runChecks(split, { hasModel: true }), annotate),
+  async ([, split], { annotate }) => expectMixedToBeHeld(split, annotate, { hasModel: true }),
 );
 
 test.for([
@@ -140,6 +145,6 @@ test.for([
   "the %s sweeper finishes checks whose %s router is gone, and auto-sends none",
   async ([own, other], { annotate }) => {
     const split = { [own]: ["sweeper"], [other]: allBut("sweeper", "router") };
-    await expectMixedToBeHeld(await runChecks(split, { settings: { DRAFTGATE_DEADLINE_MS: "5000" } }), annotate);
+    await expectMixedToBeHeld(split, annotate, { settings: { DRAFTGATE_DEADLINE_MS: "5000" } });
   },
 );
