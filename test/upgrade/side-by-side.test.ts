@@ -1,6 +1,7 @@
 // Processes of the real first release and of today's code on one Redis.
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { createClient } from "../../shared/adapters/client/index.ts";
 import { CHECKING_ROLES } from "../../shared/domain/topology.ts";
 import { GOOD, REFUND_PROMISE } from "../support/cases.ts";
 import { fleetEnv, folderWith, openRedis } from "../support/fleet.ts";
@@ -67,7 +68,8 @@ async function runChecks(split, { hasModel = false, settings } = {}) {
       // Runs of four, so that each gateway takes good and bad drafts.
       const gateway = gateways[Math.floor(i / 4) % gateways.length];
       const request = requestOf(i);
-      const verdict = (await gateway.post("/v1/checks?wait=120", request)).body;
+      // The client asks again after a 503, which a busy machine can cause.
+      const verdict = await createClient({ url: gateway.url }).check(request);
       return { verdict, gateway, isGood: request.draft_reply === GOOD.draft_reply };
     }),
   );

@@ -41,8 +41,9 @@ test("a certified fleet is replaced under traffic, certified again, and carried 
       Array.from({ length: 50 }, async () => (await gateway.post("/v1/checks?wait=0", next())).body.check_id),
     );
   const ids = (await Promise.all([burst(old), burst(fresh)])).flat();
-  const archived = async () => (await fresh.get("/v1/checks?limit=200")).body.items?.length ?? 0;
-  expect(await archived()).toBe(0);
+  const archived = async () =>
+    (await fresh.get("/v1/checks?limit=200")).body.items.map(({ ticket_id }) => ticket_id).sort();
+  expect(await archived()).toEqual([]);
   ids.push(...(await burst(old)));
   await old.kill("SIGTERM");
   for (const id of ids) expect((await fresh.get(`/v1/checks/${id}?wait=120`)).body.status).toBe("done");
@@ -59,5 +60,5 @@ test("a certified fleet is replaced under traffic, certified again, and carried 
   const headers = { authorization: `Bearer ${token}` };
   const { body } = await fresh.post(`/v1/reviews/${open.check_id}`, { action: "approve" }, headers);
   expect(body.safe_to_send).toBe(true);
-  await expect.poll(archived).toBe(tickets);
+  await expect.poll(archived).toEqual(Array.from({ length: tickets }, (_, i) => `t${i}`).sort());
 });
