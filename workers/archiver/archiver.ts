@@ -23,6 +23,8 @@ export interface ArchiverPorts extends Pick<Store, "archive" | "tickets" | "hear
 const BATCH = 200;
 const PAUSE_MS = 500;
 const CHORES_PAUSE_MS = 5000;
+/** A process of the first release leaves the list of members first, and then ends its running jobs and requests. */
+const LAST_WRITES_MS = 10_000;
 
 /** A week's digest waits until 06:00 UTC on Monday, for the weekend's last reviews. */
 const DIGEST_DELAY_MS = 6 * HOUR_MS;
@@ -42,6 +44,7 @@ export async function runArchiver(
   signal: AbortSignal,
 ): Promise<void> {
   let trouble: string | undefined;
+  let firstReleaseSeenAt = 0;
 
   async function bound(): Promise<Binding> {
     const own = await bindingFor(history);
@@ -90,7 +93,8 @@ export async function runArchiver(
     const binding = await bound();
     const members = await heartbeats.members();
     // The first release notes no change and no erase. So archiving waits until its last process has left, and then starts over.
-    const hasFirstRelease = members.some(({ has_database }) => has_database === undefined);
+    if (members.some(({ has_database }) => has_database === undefined)) firstReleaseSeenAt = Date.now();
+    const hasFirstRelease = Date.now() - firstReleaseSeenAt < LAST_WRITES_MS;
     if (hasFirstRelease) await archive.restartCarryOver();
     const mayEvict = binding.kind === "postgres" && gatewaysWithoutDatabase(members).length === 0;
     const more = [
