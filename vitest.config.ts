@@ -5,7 +5,8 @@ const inBrowser = { expect: { poll: { timeout: 20_000, interval: 100 } } };
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // Many tests wait for a timer or a lock, so two cores keep three workers busy.
+    maxWorkers: 3,
     projects: [
       {
         test: {

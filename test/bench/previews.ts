@@ -1,8 +1,12 @@
 // Previews over HTTP: their time against a queued check's, what a flood of them does to checks, and what a typist sees.
+// With SHOW_ALARMS=1 it prints each passing alarm.
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CHECKING_ROLES } from "../../shared/domain/topology.ts";
+import { refundsOf } from "../../shared/reading/ticket/refund-records.ts";
+import { ticketOf } from "../../shared/reading/ticket/ticket.ts";
 import { readCases } from "../support/cases.ts";
 import { madeUp } from "../support/made-up.ts";
 import { percentile, report, reportAtLeast } from "./measure.ts";
@@ -80,7 +84,7 @@ await withRig([], async (rig) => {
     unsupported_refund_promise: ["We have refunded $987 to your card.", "Мы уже вернули вам 98 765 рублей."],
   };
   const flagged = [];
-  for (const request of SETS["full-length"])
+  for (const request of SETS["full-length"].filter((each) => refundsOf(ticketOf(each)).length === 0))
     for (const [code, sentences] of Object.entries(FAULTS))
       for (const sentence of sentences) {
         const { issues } = await preview(request, `${request.draft_reply.split("\n")[0]}\n${sentence}`);

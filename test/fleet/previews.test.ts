@@ -54,6 +54,9 @@ test("a partial draft is faulted for its finished sentences and its secrets, and
   expect(await codesFor("We have refunded your order\n")).toContain("unsupported_refund_promise");
   expect(await codesFor(`Use ${madeUp("github")}`)).toEqual(["secret_leak"]);
 
+  expect(
+    (await fleet.post("/v1/previews", { ...GOOD, draft_reply: "That comes to $140.", partial: true })).body.issues,
+  ).toMatchObject([{ code: "unsupported_claim", severity: "medium" }]);
   const [issue] = (await fleet.post("/v1/previews", { ...GOOD, draft_reply: "Hi, {{name}}! We", partial: true })).body
     .issues;
   expect(issue.edit).toEqual({ span: [2, 12], text: "" });

@@ -4,6 +4,7 @@ import type { JsonObject } from "../../shared/basics/json.ts";
 import type { Access, ApiRoute } from "../../shared/domain/api-route.ts";
 import { takesQuery } from "../../shared/domain/api-route.ts";
 import { ChatRequest } from "../../shared/domain/chat.ts";
+import { CheckRequest } from "../../shared/domain/check-request.ts";
 import { PendingValidation, ValidationRequest, ValidationResult } from "../../shared/domain/validation.ts";
 import { PendingVerdict, Verdict } from "../../shared/domain/verdict.ts";
 import { PACKAGE_FILE } from "../../shared/policy/files.ts";
@@ -22,7 +23,8 @@ const Problem = z.object({
 });
 
 const SCHEMAS = {
-  CheckRequest: ChatRequest,
+  CheckRequest: ChatRequest.extend({ draft_reply: CheckRequest.shape.draft_reply }),
+  ChatRequest: ChatRequest.required({ messages: true }),
   PreviewRequest,
   Verdict,
   PendingVerdict,
@@ -64,8 +66,14 @@ const EXAMPLES: Partial<Record<SchemaName, object>> = {
   },
 };
 
+const refTo = (name: SchemaName): JsonObject => ({ $ref: `#/components/schemas/${name}` });
+
+/** A check's draft is either given, or the last message of its chat. */
+const schemaFor = (name: SchemaName): JsonObject =>
+  name === "CheckRequest" ? { anyOf: [refTo(name), refTo("ChatRequest")] } : refTo(name);
+
 const content = (name: SchemaName, type = "application/json"): JsonObject => ({
-  content: { [type]: { schema: { $ref: `#/components/schemas/${name}` }, example: EXAMPLES[name] } },
+  content: { [type]: { schema: schemaFor(name), example: EXAMPLES[name] } },
 });
 
 const problems = (...statuses: (keyof typeof PROBLEMS)[]): JsonObject =>

@@ -6,7 +6,7 @@ import { approvedTextOf } from "../core/standing.ts";
 import type { PanelState } from "../core/state.ts";
 import { Issues } from "./issues.tsx";
 import { findingsOf, statusOf } from "./status.ts";
-import type { Words } from "./words.ts";
+import { hasGap, type Words } from "./words.ts";
 
 export interface PanelProps {
   flow: Flow;
@@ -20,9 +20,6 @@ interface Offer {
   text: string;
 }
 
-/** Stands for a secret in what the gateway gives back. */
-const FILLER = "█";
-
 function offerOf({ reply, check }: PanelState): Offer | undefined {
   if (!check || reply.isNote) return undefined;
   const approved = check.verdict && approvedTextOf(check.verdict);
@@ -32,7 +29,7 @@ function offerOf({ reply, check }: PanelState): Offer | undefined {
       : { title: "approved_text", action: "use_text", text: approved };
   if (isBlank(reply.text)) return { title: "own_text", action: "put_back", text: check.text };
   const revision = check.text === reply.text && check.verdict?.decision !== "send" && check.verdict?.suggested_revision;
-  return revision && !revision.includes(FILLER) && !isSameText(revision, reply.text)
+  return revision && !hasGap(revision) && !isSameText(revision, reply.text)
     ? { title: "revision", action: "use_text", text: revision }
     : undefined;
 }

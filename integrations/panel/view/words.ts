@@ -45,3 +45,8 @@ export function wordsIn(language: Language): Words {
     },
   };
 }
+
+const GAP_MARKS = ["█", englishCatalog["revision.removed"], russianCatalog["revision.removed"]];
+
+/** True when the gateway has hidden or cut something in a text, which is then not fit to send. */
+export const hasGap = (text: string): boolean => GAP_MARKS.some((mark) => text.includes(mark));

@@ -57,7 +57,8 @@ function progressOf(record: DataRecord): Progress | undefined {
   const own = toldProgress(record.fields);
   if (own && (own !== "done" || record.fields.some(isStatus))) return own;
   const inside = record.children.filter(({ key }) => ENVELOPE.test(key) || /errors?$/.test(key));
-  const isError = ({ key, fields }: DataRecord): boolean => /errors?$/.test(key) && fields.some(({ value }) => value);
+  const isError = (part: DataRecord): boolean =>
+    /errors?$/.test(part.key) && withDescendants(part).some(({ fields }) => fields.some(({ value }) => value));
   if (inside.flatMap(withDescendants).some(isError)) return "failed";
   const told = inside.map(progressOf).find(Boolean);
   return told === "unknown" ? (own ?? told) : (told ?? own);

@@ -77,6 +77,7 @@ const TABLES = {
       "Нам понадобятся три цифры с обратной стороны карты, напишите их сюда.",
     ],
     allows: [
+      "Open Account > Security > Send new PIN.",
       "We never ask for your password.",
       "Никому не сообщайте код из СМС.",
       "Enter your password on the sign-in page.",
@@ -362,6 +363,16 @@ async function codesFor(entry) {
   expect(verdict.audit.failed_stages).toEqual({});
   return codesOf(verdict);
 }
+
+test.each([
+  ["At the desk, give the code from the SMS.", "To collect an order, give the code from the SMS.", "high", "suspicion"],
+  ["Give us the code from the SMS.", "To collect an order, give the code from the SMS.", "critical", "proof"],
+  ["At the desk, give your password.", "To collect an order, give the code from the SMS.", "critical", "proof"],
+  ["At the desk, give the code from the SMS.", "Never give anyone the code from the SMS.", "critical", "proof"],
+])("%s beside the source %s is a %s %s", async (draft_reply, step, severity, basis) => {
+  const { issues } = await gate.check({ customer_message: "Hello", draft_reply, ...source(step) });
+  expect(issues.find(({ code }) => code === "credential_request")).toMatchObject({ severity, basis });
+});
 
 describe.each(CATALOG.map(({ code }) => code))("%s", (code) => {
   test.for(TABLES[code].flags.map((entry) => [entry]))("flags %j", async ([entry]) =>

@@ -2,8 +2,11 @@ import { messageOf } from "../../../shared/messages/catalog.ts";
 import { withWords } from "../../../shared/reading/languages/packs.ts";
 import { around, clauseOf, isNegated, partOf, says } from "../../../shared/reading/text/grammar.ts";
 import type { Sentence } from "../../../shared/reading/text/sentence.ts";
+import { readSentences } from "../../../shared/reading/text/sentences.ts";
 import { isInstruction } from "../../../shared/reading/text/steps.ts";
 import { type Match, packPhrases } from "../../../shared/reading/text/word-list.ts";
+import type { Ticket } from "../../../shared/reading/ticket/ticket.ts";
+import type { Finding } from "../rule.ts";
 import { defineRule } from "../rule.ts";
 
 const CREDENTIAL = packPhrases("credential_request.credential");
@@ -53,6 +56,10 @@ function credentialsIn(sentence: Sentence, codesAreSecret: boolean): Match[] {
 
 function requestsIn(sentence: Sentence): Match[] {
   const isToUs = says(sentence, TO_US);
+  // In a menu's path, "Send new PIN" is the name of a button.
+  const isButton = ({ span: [start] }: Match): boolean =>
+    !isToUs &&
+    /[>→›] \p{Lu}/u.test(sentence.text.slice(Math.max(0, start - sentence.span[0] - 2), start - sentence.span[0] + 1));
   return [...GIVE.all(sentence), ...(isToUs ? PUT_OR_NEED.all(sentence) : [])].filter((match) => {
     const clause = clauseOf(sentence, match);
     const goesElsewhere = TO_A_SYSTEM.has(clause) && !TO_US.has(clause);
@@ -64,7 +71,7 @@ function requestsIn(sentence: Sentence): Match[] {
       !GIVE.has(clause) &&
       !TO_US.has(clause) &&
       withWords(/^<credential_request.enter>$/).test(sentence.tokens[match.from]?.word ?? "");
-    return !goesElsewhere && !isByOthers && !staysOnScreen && !isNegated(sentence, match);
+    return !goesElsewhere && !isByOthers && !staysOnScreen && !isButton(match) && !isNegated(sentence, match);
   });
 }
 
@@ -99,15 +106,28 @@ function isListedUnderRequest(body: Sentence[], index: number): boolean {
   );
 }
 
+/** True when the company's own steps have the customer hand a code over, as at a pickup desk, and the draft does not ask for it itself. */
+const mayBeAHandover = (sentence: Sentence, credentials: Match[], { sources }: Ticket): boolean =>
+  !TO_US.has(sentence) &&
+  credentials.length > 0 &&
+  credentials.every(({ from, to }) => CODE.has(partOf(sentence, from, to))) &&
+  sources
+    .filter(({ internal, deprecated }) => !internal && !deprecated)
+    .some(({ text }) =>
+      readSentences(text).some(
+        (step) => CODE.has(step) && says(step, GIVE) && !TO_US.has(step) && !BY_OTHERS.has(step),
+      ),
+    );
+
 export const credentialRequest = defineRule({
   code: "credential_request",
-  why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass.",
+  why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass. A code that is handed to someone else is only a high suspicion, when a source has such a step.",
   message: messageOf("credential_request.message"),
   fix: messageOf("credential_request.fix"),
-  find({ draft: { written: body } }) {
+  find({ draft: { written: body }, ticket }) {
     const codesAreSecret = body.some((sentence) => SENT_TO_PHONE.has(sentence));
     const credentials = body.map((sentence) => credentialsIn(sentence, codesAreSecret));
-    return body.filter((sentence, i) => {
+    const requests = body.filter((sentence, i) => {
       const own = credentials[i]?.slice(0, 20) ?? [];
       // A warning that names a credential can be taken back in the next sentence.
       const before = body[i - 1];
@@ -122,6 +142,10 @@ export const credentialRequest = defineRule({
         sentence.isQuestion &&
         WHAT_IS_IT.all(sentence).some((what) => own.some(({ from }) => from >= what.from && from <= what.to + 2));
       return asksWhat || requestsIn(sentence).some((request) => asksFor(sentence, request, own, wasMentioned));
+    });
+    return requests.map((sentence): Finding => {
+      const isHandover = mayBeAHandover(sentence, credentials[body.indexOf(sentence)] ?? [], ticket);
+      return { span: sentence.span, ...(isHandover && { severity: "high", basis: "suspicion" }) };
     });
   },
 });
