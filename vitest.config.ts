@@ -3,10 +3,12 @@ import { defineConfig } from "vitest/config";
 const shared = { globalSetup: "test/support/global-setup.ts", testTimeout: 60_000, hookTimeout: 60_000 };
 const inBrowser = { expect: { poll: { timeout: 20_000, interval: 100 } } };
 
+/** Each of their tests starts the command anew, some several times, which takes three minutes in all. */
+const SLOW_COMMANDS = "test/cli/{doctor,eval,failed}.test.ts";
+
 export default defineConfig({
   test: {
-    // Many tests wait for a timer or a lock, so two cores keep three workers busy.
-    maxWorkers: 3,
+    maxWorkers: 2,
     projects: [
       {
         test: {
@@ -15,9 +17,10 @@ export default defineConfig({
           // No test mocks a module, and loading them all again for each file would take a fifth of the run.
           isolate: false,
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{models,browser,faults,package,ops,n8n,panel,upgrade}/**"],
+          exclude: ["test/{models,browser,faults,package,ops,n8n,panel,upgrade}/**", SLOW_COMMANDS],
         },
       },
+      { test: { ...shared, name: "commands", include: [SLOW_COMMANDS] } },
       { test: { ...shared, name: "faults", include: ["test/faults/*.test.ts"], testTimeout: 1_800_000 } },
       { test: { ...shared, name: "package", include: ["test/package/*.test.ts"], testTimeout: 900_000 } },
       { test: { ...shared, name: "browser", include: ["test/browser/*.test.ts"] } },

@@ -112,7 +112,7 @@ try {
 
     const longUrl = await server.newDatabase();
     const long = await rig.start(ROLES, { DATABASE_URL: longUrl, DRAFTGATE_PREFIX: "long" });
-    const tickets = readCases("unseen-tickets");
+    const tickets = readCases("more-tickets");
     await inParallel(3 * tickets.length, 8, (i) =>
       post(`${long.url}/v1/checks`, labelled(tickets[i % tickets.length].request)),
     );

@@ -31,6 +31,13 @@ export function createTickets(
   /** This set holds the keys of the tickets that share a caseless key. */
   const spellingsOf = (ticket: TicketRef): string => `${connections.prefix}:spellings:${caselessKey(ticket)}`;
 
+  /** While the database is down, work goes on with what Redis holds. */
+  const archivedUnder = (keys: string[]): Promise<string[]> =>
+    own
+      .ifAny()
+      .then((history) => history?.idsOf(keys) ?? [])
+      .catch(() => []);
+
   async function eraseUnder(key: string, ids: string[]): Promise<string[]> {
     const erased: string[] = [];
     for (let from = 0; from < ids.length; from += PART) {
@@ -52,12 +59,7 @@ export function createTickets(
       const inCapitals = ticketKey({ ...ticket, id: ticket.id.toUpperCase() });
       const keys = new Set([keyAsSpelled(ticket), caselessKey(ticket), inCapitals, ...known]).add(ticketKey(ticket));
       const inRedis = (await Promise.all(Array.from(keys, listed))).flat();
-      // While the database is down, reviewers go on with what Redis holds.
-      const archived = await own
-        .ifAny()
-        .then((history) => history?.idsOf([...keys]))
-        .catch(() => undefined);
-      return [...new Set([...(archived ?? []), ...inRedis])];
+      return [...new Set([...(await archivedUnder([...keys])), ...inRedis])];
     },
     async erase(ticket) {
       // Jobs go first, so that one which is taken meanwhile is found as a record.
@@ -72,7 +74,8 @@ export function createTickets(
         ...PADDINGS.flatMap((before) => PADDINGS.map((after) => before + bare + after)),
       ]);
       const keys = Array.from(spellings, (id) => keyAsSpelled({ ...ticket, id }));
-      const erased: string[] = [];
+      // The copies are counted first, since an archiver may erase them as soon as the erasure is noted.
+      const erased = await archivedUnder(keys);
       // It is noted before, so that no copy is restored, and again after, for the copies that were made meanwhile.
       await erasures.note(keys);
       for (const key of keys)
