@@ -41,11 +41,17 @@ await withRig([], async (rig) => {
   const folder = mkdtempSync(join(tmpdir(), "draftgate-bench-"));
   rig.onEnd(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "policy.yaml"), "previews: { per_minute: 1000000 }");
-  const { url } = await rig.start(CHECKING_ROLES, { DRAFTGATE_CONFIG: folder });
+  const { url, metric } = await rig.start(CHECKING_ROLES, { DRAFTGATE_CONFIG: folder });
   let checks = 0;
   const check = (request) => post(`${url}/v1/checks`, { ...request, idempotency_key: `check ${checks++}` });
   const preview = (request, draft_reply = request.draft_reply) =>
     post(`${url}/v1/previews`, { ...request, draft_reply, partial: true });
+
+  const megabytes = async () => (await metric("process_resident_memory_bytes")) / 2 ** 20;
+  await check(SETS.short[0]);
+  const before = await megabytes();
+  report("The first preview, which starts the thread", await msOf(() => preview(SETS.short[0])), "ms");
+  report("  the memory that the thread adds", (await megabytes()) - before, "MB");
 
   for (const [name, requests] of Object.entries(SETS)) {
     let calm = 0;

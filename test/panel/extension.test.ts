@@ -127,7 +127,12 @@ test("an escalation keeps the reply waiting, and a folded panel opens for it", a
   await send();
   await gate.review({ action: "escalate", team: "billing" });
   await says("passed it to a specialist (Billing)");
+  // The second try must be refused before the approval comes, or it would rightly go out.
+  const release = gate.holdBack("/v1/panel");
   await send();
+  await says("Checking before it is sent…");
+  release();
+  await says("passed it to a specialist (Billing)");
   await gate.review("approve");
   await says("You can send it now");
   expect([desk.sent(), gate.checks().length]).toEqual([[], 1]);

@@ -11,4 +11,4 @@ export const DRAFTS = {
 };
 
 /** A reply that breaks JSON built by hand. */
-export const AWKWARD = "Thank you!\r\n\n\tThe shop opens at 10 am on \"Saturdays\" \\ \\n 'ok' $& 🙂 ";
+export const AWKWARD = "Thank you \\ \\n 'ok' $& 🙂!\r\n\n\tThe shop opens at 10 am on \"Saturdays\". ";
