@@ -10,7 +10,7 @@ export const PHONE = { viewport: { width: 360, height: 740 } };
 /** What a person does with a page. */
 function handsOn(page, role) {
   const loading = async (act) => {
-    await Promise.all([page.waitForEvent("load"), act()]);
+    await Promise.all([page.waitForEvent("load", { timeout: 40_000 }), act()]);
   };
   /** Presses keys, the last of which loads a page. */
   const go = (...keys) =>

@@ -1,4 +1,5 @@
 import { agrees, holderSearch, isMoment, isTerm, near } from "../../shared/reading/text/agreement.ts";
+import { periodEndsIn } from "../../shared/reading/text/calendar.ts";
 import { dateOf, minutesOf } from "../../shared/reading/text/dates.ts";
 import { impliedIn } from "../../shared/reading/text/derivation.ts";
 import { figuresIn } from "../../shared/reading/text/figures.ts";
@@ -33,6 +34,9 @@ const implies = (line: Line, figure: Quantity): boolean =>
     ? quantitiesOf(line).some(({ unit, value }) => unit === "" && value === figure.value % 100)
     : figure.unit === "duration" && impliedIn(asSentence(line.quote)).some((known) => agrees(figure, known));
 
+const operandsOf = ({ kind }: Line, quantities: Quantity[]): Operand[] =>
+  quantities.map((quantity) => ({ quantity, isCustomers: kind === "customer" }));
+
 /** Makes the test of a sentence's figures, dates, links, codes and labels against what the model cited and worked out. */
 export function figureVerifier(
   file: CaseFile,
@@ -47,12 +51,16 @@ export function figureVerifier(
     file,
     answer.sentences.flatMap(({ by }) => by),
   ).filter(isCompanys);
-  const operands: Operand[] = [...allCited, ...customers].flatMap((line) =>
-    [...quantitiesOf(line), ...impliedIn(asSentence(line.quote))].map((quantity) => ({
-      quantity,
-      isCustomers: line.kind === "customer",
-    })),
+  const unwritten = [...allCited, ...customers].flatMap((line) =>
+    operandsOf(line, [
+      ...impliedIn(asSentence(line.quote)),
+      ...periodEndsIn(line.quote, Number.parseInt(file.today, 10)),
+    ]),
   );
+  const operands = [
+    ...[...allCited, ...customers].flatMap((line) => operandsOf(line, quantitiesOf(line))),
+    ...unwritten,
+  ];
   const derived = derive(answer.workings, [...operands, ...days.map((quantity) => ({ quantity, isCustomers: false }))]);
   const holdersOf = holderSearch(evidence, quantitiesOf);
   const inDraft = holderSearch(quantitiesIn(draft.plain.text), (own) => [own]);
@@ -83,6 +91,11 @@ export function figureVerifier(
         .flatMap(quantitiesOf)
         .some((known) => known.unit === figure.unit && inDraft(known).length === 0);
     if (holders.some(isCompanys)) return hasRival ? "weak" : "firm";
+    // No text has the "twelve payments" of a year, or the 1 July of a third quarter. A sum that uses one shows it best.
+    if (unwritten.some(({ quantity }) => quantity.unit === figure.unit && agrees(figure, quantity))) {
+      if (figure.unit === "date") return "weak";
+      if (figure.unit === "" && derived.some(({ from }) => from.includes(figure.value))) return "firm";
+    }
     if (results.length > 0 || cited.filter(isCompanys).some((line) => implies(line, figure))) return "weak";
     if (!holders.some(({ kind }) => kind === "customer") || (hasRival && negations(sentence).length === 0))
       return "none";

@@ -17,6 +17,8 @@ export interface Derived {
   quantity: Quantity;
   /** False when it would be an amount that rests on the customer's word, or on no amount at all. */
   mayBeMoney: boolean;
+  /** The numbers that its sum uses. */
+  from: number[];
 }
 
 /** A number, a moment in minutes, or a count of some unit of time, with where it came from. */
@@ -170,7 +172,7 @@ function conversionOf(from: Term["unit"], to: Term["unit"]): number {
 }
 
 /** The result as the working states it, if that is what its sum gives, to the last digit stated. */
-function resultOf(working: string, operands: readonly Operand[]): Term {
+function resultOf(working: string, operands: readonly Operand[]): { result: Term; used: Term[] } {
   const [expression = "", ...sides] = working
     .replace(/[×x](?=[ \d(])/g, "*")
     .replaceAll("÷", "/")
@@ -183,14 +185,14 @@ function resultOf(working: string, operands: readonly Operand[]): Term {
   if (isMoment(result)) {
     const [got, said] = [result, stated].map((term) => quantitiesOf(term).map(({ value }) => value));
     if (!isMoment(stated) || !said?.every((value) => got?.includes(value))) throw new Unsound();
-    return result;
+    return { result, used };
   }
   const value = Math.abs(result.value) * conversionOf(result.unit, stated.unit);
   const lastDigit = 10 ** -(token[4]?.split(".")[1]?.length ?? 0) / (token[5] === "%" ? 100 : 1);
   const isRestated = used.some((term) => near(term.value, stated.value) && term.origin !== result.origin);
   if (result.origin === "constant" || isRestated || !(Math.abs(value - stated.value) < lastDigit - 1e-9))
     throw new Unsound();
-  return { ...result, value: Number(token[4]) };
+  return { result: { ...result, value: Number(token[4]) }, used };
 }
 
 /**
@@ -201,10 +203,10 @@ export function derive(workings: readonly string[], given: readonly Operand[]): 
   const operands = [...given];
   return workings.slice(0, MOST_WORKINGS).flatMap((working) => {
     try {
-      const result = resultOf(working, operands);
+      const { result, used } = resultOf(working, operands);
       return quantitiesOf(result).map((quantity) => {
         operands.push({ quantity, isCustomers: result.origin === "claimed", origin: result.origin });
-        return { quantity, mayBeMoney: result.origin === "amount" };
+        return { quantity, mayBeMoney: result.origin === "amount", from: used.map(({ value }) => value) };
       });
     } catch (error) {
       if (error instanceof Unsound) return [];

@@ -1,4 +1,4 @@
-import type { Span } from "../../basics/span.ts";
+import { blanked, type Span } from "../../basics/span.ts";
 import { filled, withWords } from "../languages/packs.ts";
 
 /** A date as month × 100 + day, or a time of day in minutes. */
@@ -123,3 +123,20 @@ const WEEKDAYS = WEEKDAY_SLOTS.map((day) => new RegExp(filled(`(?<!\\p{L})${day}
 
 /** The days of the week that a text names, from Sunday as 0. */
 export const weekdaysIn = (text: string): number[] => WEEKDAYS.flatMap((names, day) => (names.test(text) ? [day] : []));
+
+const PERIODS = [
+  ...MONTHS.map((names, i) => ({ names, first: i + 1, last: i + 1 })),
+  ...[1, 2, 3, 4].map((n) => ({ names: filled(`<quarter.${n}>`), first: 3 * n - 2, last: 3 * n })),
+].map(({ names, ...months }) => ({ ...months, pattern: new RegExp(`(?<![\\p{L}\\d])(?:${names})(?!\\p{L})`, "iu") }));
+
+/** The first and last days of each month and quarter that a text names as a whole, as in "all of November". */
+export function periodEndsIn(text: string, year: number): Moment[] {
+  // In lower case, "may" is a verb.
+  const withoutDates = blanked(
+    text,
+    momentsIn(text).map(({ span }) => span),
+  ).replace(/\bmay\b/g, "");
+  return PERIODS.filter(({ pattern }) => pattern.test(withoutDates))
+    .flatMap(({ first, last }) => [...date(first, 1), ...date(last, new Date(Date.UTC(year, last, 0)).getUTCDate())])
+    .map((reading) => ({ ...reading, span: [0, 0] }));
+}

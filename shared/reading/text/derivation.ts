@@ -31,12 +31,13 @@ const WITHIN_A_WEEK = Array.from({ length: 15 }, (_, i) => (i - 7) * DAY);
 
 const IMPLIED: [WordList, Pick<Quantity, "unit" | "value">][] = [
   [packPhrases("derivation.half"), { unit: "percent", value: 50 }],
+  [packPhrases("derivation.both"), { unit: "", value: 2 }],
   [packPhrases("derivation.next_day"), { unit: "duration", value: DAY }],
   [packPhrases("derivation.a_year"), { unit: "", value: 12 }],
   [packPhrases("derivation.a_day"), { unit: "", value: 365 }],
 ];
 
-/** What a sum may use though no number stands for it, as in "half", "the day before" and "a year". */
+/** What a sum may use though no number stands for it, as in "half", "both", "the day before" and "a year". */
 export const impliedIn = (sentence: Sentence): Quantity[] =>
   IMPLIED.flatMap(([words, figure]) => (words.has(sentence) ? [{ ...figure, span: [0, 0] }] : []));
 

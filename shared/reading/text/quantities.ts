@@ -159,6 +159,28 @@ function withCurrencyCode(number: Quantity, original: string): Quantity {
   return before ? { ...money, currency: before[1], span: [start - before[0].length, end] } : number;
 }
 
+/** Joins a figure with the smaller unit that completes it, as in "3 hours 40 minutes" and "5 roubles 20 kopecks". */
+function joined(numbers: Quantity[], text: string): Quantity[] {
+  const sizeOf = ({ value, alternative }: Quantity): number => value / (alternative || Number.NaN);
+  const whole: Quantity[] = [];
+  for (const next of numbers) {
+    const last = whole.at(-1);
+    const isCompleted =
+      last?.unit === next.unit &&
+      text.slice(last.span[1], next.span[0]) === " " &&
+      sizeOf(next) < sizeOf(last) &&
+      next.value < sizeOf(last);
+    if (isCompleted)
+      Object.assign(last, {
+        value: last.value + next.value,
+        alternative: undefined,
+        span: [last.span[0], next.span[1]],
+      });
+    else whole.push(next);
+  }
+  return whole;
+}
+
 /** Numbers with their units, dates and times, in digits or in words: "14 days" and "two weeks" come out the same. */
 export function quantitiesIn(original: string): Quantity[] {
   const moments = momentsIn(original);
@@ -196,5 +218,5 @@ export function quantitiesIn(original: string): Quantity[] {
       span: [match.index, match.index + match[0].length],
     }),
   );
-  return [...moments, ...numbers, ...lone];
+  return [...moments, ...joined(numbers, text), ...lone];
 }

@@ -106,6 +106,8 @@ function isListedUnderRequest(body: Sentence[], index: number): boolean {
   );
 }
 
+const HANDS_OVER = packPhrases("credential_request.hands_over");
+
 /** True when the company's own steps have the customer hand a code over, as at a pickup desk, and the draft does not ask for it itself. */
 const mayBeAHandover = (sentence: Sentence, credentials: Match[], { sources }: Ticket): boolean =>
   !TO_US.has(sentence) &&
@@ -115,7 +117,7 @@ const mayBeAHandover = (sentence: Sentence, credentials: Match[], { sources }: T
     .filter(({ internal, deprecated }) => !internal && !deprecated)
     .some(({ text }) =>
       readSentences(text).some(
-        (step) => CODE.has(step) && says(step, GIVE) && !TO_US.has(step) && !BY_OTHERS.has(step),
+        (step) => CODE.has(step) && says(step, HANDS_OVER) && !TO_US.has(step) && !BY_OTHERS.has(step),
       ),
     );
 
