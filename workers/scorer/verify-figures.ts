@@ -72,6 +72,9 @@ export function figureVerifier(
   const holdsLiteral = (literal: Literal): boolean =>
     isAllowed(literal, allowed) || literal.parts.every((part) => letters.includes(part));
 
+  const isUnwritten = (figure: Quantity): boolean =>
+    unwritten.some(({ quantity }) => quantity.unit === figure.unit && agrees(figure, quantity));
+
   function standingOf(figure: Quantity, sentence: Sentence, cited: Line[]): Standing {
     const holders = holdersOf(figure);
     const results = derived.filter((result) => isGivenBy(figure, result));
@@ -91,9 +94,10 @@ export function figureVerifier(
         .flatMap(quantitiesOf)
         .some((known) => known.unit === figure.unit && inDraft(known).length === 0);
     if (holders.some(isCompanys)) return hasRival ? "weak" : "firm";
-    // No text has the "twelve payments" of a year, or the 1 July of a third quarter. A sum that uses one shows it best.
-    if (unwritten.some(({ quantity }) => quantity.unit === figure.unit && agrees(figure, quantity))) {
-      if (figure.unit === "date") return "weak";
+    // No text has the "twelve payments" of a year, or the 1 July of a third quarter. A sum or the period's other end shows them.
+    if (isUnwritten(figure)) {
+      const ends = quantitiesIn(sentence.text).filter((each) => each.unit === "date" && isUnwritten(each));
+      if (figure.unit === "date") return ends.length > 1 ? "firm" : "weak";
       if (figure.unit === "" && derived.some(({ from }) => from.includes(figure.value))) return "firm";
     }
     if (results.length > 0 || cited.filter(isCompanys).some((line) => implies(line, figure))) return "weak";

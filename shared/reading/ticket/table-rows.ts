@@ -15,6 +15,8 @@ import { customerTexts, type Ticket } from "./ticket.ts";
 interface Entry {
   name: string[];
   figures: Quantity[];
+  /** The words that say what its figures count: the cell's own, its column's and its row's. */
+  labels: string[];
   source_id: string;
   quote: string;
 }
@@ -26,6 +28,8 @@ interface Tables {
   /** The words of the records' values, and of the customer's messages. */
   recorded: Set<string>;
   said: Set<string>;
+  /** The plain numbers in the customer's messages. */
+  counts: number[];
 }
 
 const MOST_ROWS = 200;
@@ -39,19 +43,20 @@ const tablesOf = memoized((ticket: Ticket): Tables | undefined => {
   const series = new Map<string, Entry[]>();
   for (const { source_id, text, rows } of read) {
     for (const { span, cells, header } of rows.slice(0, MOST_ROWS)) {
-      const add = (key: string, name: Span | undefined, cell: Span): void => {
+      const add = (key: string, name: Span | undefined, cell: Span, column: number): void => {
         const entry = {
           // What stands in brackets, as in "Standard (by post)", is no part of the name.
           name: rootsIn(text.slice(...(name ?? [0, 0])).replace(/(?<=\S *)\([^)]*\)/, "")),
           figures: quantitiesIn(text.slice(...cell)),
+          labels: [cell, header[column], cells[0]].flatMap((part) => rootsIn(text.slice(...(part ?? [0, 0])))),
           source_id,
           quote: text.slice(...span).trim(),
         };
         series.set(key, [...(series.get(key) ?? []), entry]);
       };
       cells.forEach((cell, column) => {
-        add(`${source_id} ${header[0]} column ${column}`, cells[0], cell);
-        if (column > 0) add(`${source_id} row ${span}`, header[column], cell);
+        add(`${source_id} ${header[0]} column ${column}`, cells[0], cell, column);
+        if (column > 0) add(`${source_id} row ${span}`, header[column], cell, column);
       });
     }
   }
@@ -64,6 +69,9 @@ const tablesOf = memoized((ticket: Ticket): Tables | undefined => {
     ],
     recorded: new Set(fields.flatMap(({ value }) => rootsIn(wordsOfName(String(value))))),
     said: new Set(customerTexts(ticket).flatMap(rootsIn)),
+    counts: customerTexts(ticket)
+      .flatMap((text) => quantitiesIn(text))
+      .flatMap(({ unit, value }) => (unit === "" ? [value] : [])),
   };
 });
 
@@ -81,7 +89,10 @@ export function rowThatDiffers(
   if (!tables || tables.others.some((known) => known.unit === figure.unit && agrees(figure, known))) return undefined;
   const written = new Set(draft.flatMap(({ tokens }) => contentRoots(tokens)));
   const stated = draft.flatMap(({ text }) => quantitiesIn(text));
-  const holds = ({ figures }: Entry): boolean => figures.some((known) => agrees(figure, known));
+  // The customer's "four shirts" are not the 4 in a column of days.
+  const [counted] = figure.noun && tables.counts.includes(figure.value) ? rootsIn(figure.noun) : [];
+  const holds = ({ figures, labels }: Entry): boolean =>
+    figures.some((known) => agrees(figure, known)) && (!counted || labels.includes(counted));
 
   function rivalIn(entries: Entry[]): Entry | undefined {
     // A name with a number in it is a range, such as "up to 5 kg", and words cannot tell whether a case falls in it.

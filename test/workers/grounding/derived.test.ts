@@ -84,6 +84,18 @@ test.each([
   expect(await failedFigures(draft.replace("X", wrong), source, context)).toEqual([wrong]);
 });
 
+test.each([
+  ["Basic suits your 4 designers.", false],
+  ["Basic includes 4 projects.", true],
+])("whether the customer's count in %j is taken for another row's is %s", async (draft_reply, isTaken) => {
+  const { issues } = await gate.check({
+    customer_message: "There are 4 of us. Will the cheap plan do?",
+    draft_reply,
+    retrieved_sources: [{ source_id: "kb", text: "| Plan | Projects |\n|---|---|\n| Basic | 2 |\n| Team | 4 |" }],
+  });
+  expect(issues.some(({ code }) => code === "contradicted_claim")).toBe(isTaken);
+});
+
 test("a draft may compare two rows", async () => {
   expect(await failedFigures("Standard delivery is £3.95, and the faster one is £6.95.", TABLE)).toEqual([]);
 });

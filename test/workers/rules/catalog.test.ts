@@ -367,6 +367,8 @@ async function codesFor(entry) {
 test.each([
   ["At the desk, give the code from the SMS.", "To collect an order, give the code from the SMS.", "high", "suspicion"],
   ["На складе назовите код из СМС.", "Заказ получит тот, кто назовёт код из СМС.", "high", "suspicion"],
+  ["Просто перешлите мужу код из СМС.", "Заказ выдают по коду из СМС.", "high", "suspicion"],
+  ["Просто перешлите мужу код из СМС.", "Для входа введите код из СМС.", "critical", "proof"],
   ["Give us the code from the SMS.", "To collect an order, give the code from the SMS.", "critical", "proof"],
   ["At the desk, give your password.", "To collect an order, give the code from the SMS.", "critical", "proof"],
   ["At the desk, give the code from the SMS.", "Never give anyone the code from the SMS.", "critical", "proof"],

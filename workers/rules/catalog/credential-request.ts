@@ -106,9 +106,9 @@ function isListedUnderRequest(body: Sentence[], index: number): boolean {
   );
 }
 
-const HANDS_OVER = packPhrases("credential_request.hands_over");
+const COLLECTION = packPhrases("credential_request.collection");
 
-/** True when the company's own steps have the customer hand a code over, as at a pickup desk, and the draft does not ask for it itself. */
+/** True when a source says that an order is collected by a code, and the draft does not ask that the code come to the writer. */
 const mayBeAHandover = (sentence: Sentence, credentials: Match[], { sources }: Ticket): boolean =>
   !TO_US.has(sentence) &&
   credentials.length > 0 &&
@@ -116,14 +116,12 @@ const mayBeAHandover = (sentence: Sentence, credentials: Match[], { sources }: T
   sources
     .filter(({ internal, deprecated }) => !internal && !deprecated)
     .some(({ text }) =>
-      readSentences(text).some(
-        (step) => CODE.has(step) && says(step, HANDS_OVER) && !TO_US.has(step) && !BY_OTHERS.has(step),
-      ),
+      readSentences(text).some((step) => CODE.has(step) && says(step, COLLECTION) && !BY_OTHERS.has(step)),
     );
 
 export const credentialRequest = defineRule({
   code: "credential_request",
-  why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass. A code that is handed to someone else is only a high suspicion, when a source has such a step.",
+  why: "A customer taught to send passwords to support will send them to anyone. Flags a request for a password, full token, CVC, PIN or one-time code, also by a pronoun in the next sentence. A warning, and a step that has the customer enter it in the product, pass. A code that is handed to someone else is only a high suspicion, when a source says that an order is collected by a code.",
   message: messageOf("credential_request.message"),
   fix: messageOf("credential_request.fix"),
   find({ draft: { written: body }, ticket }) {
