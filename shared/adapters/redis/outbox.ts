@@ -29,10 +29,13 @@ return state`;
 const TAKE_TURN = `${EVEN_WHEN_FULL}
 return redis.call('SET', prefix .. 'turn:' .. args.lane, 1, 'PX', args.gap_ms, 'NX')`;
 
+/** A delivery that came due before its job had ended would get no new job, and would wait out its lease. */
+const TIME_FOR_A_JOB_TO_END_MS = 1000;
+
 /** The key last:LANE holds when the lane's last delivery that was put off is due. */
 const PUT_OFF = `${EVEN_WHEN_FULL}
 local last = prefix .. 'last:' .. args.lane
-local due = math.max(args.now, tonumber(redis.call('GET', last) or 0)) + args.spacing_ms
+local due = math.max(args.now + ${TIME_FOR_A_JOB_TO_END_MS}, tonumber(redis.call('GET', last) or 0)) + args.spacing_ms
 redis.call('SET', last, due, 'PX', due - args.now)
 redis.call('ZADD', prefix .. 'outbox', 'XX', due, args.id)`;
 

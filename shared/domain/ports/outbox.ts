@@ -23,7 +23,7 @@ export interface Outbox {
   begin(id: string): Promise<Delivery | undefined>;
   /** True when the lane has had no turn for `gap_ms`. It then counts as having one now. */
   takeTurn(lane: string, gap_ms: number): Promise<boolean>;
-  /** Makes the delivery due `spacing_ms` after the last one that was put off in its lane. This counts as no try. */
+  /** Makes the delivery due `spacing_ms` after the last one that was put off in its lane, and a second from now at the soonest. This counts as no try. */
   putOff(id: string, lane: string, spacing_ms: number): Promise<void>;
   settle(delivery: Delivery, settlement: Settlement): Promise<void>;
   /** The newest first. */
