@@ -14,8 +14,8 @@ export interface Label {
 const BOLD = /\*\*([^*\n]{2,80})\*\*|<(?:b|strong)>([^<\n]{2,80})</g;
 const QUOTED = /(?<=[«"“„] ?)\p{Lu}[^«»"“”„\n.,!?]{1,50}(?=[»"”“])/gu;
 /** A path's segment has no marked end, so only the word on each side of an arrow is taken. */
-const IN_PATH = /\p{Lu}[\p{L}-]+(?= (?:>|→|›|->) \p{L})|(?<=\p{L} (?:>|→|›|->) )\p{Lu}[\p{L}-]+/gu;
-const CAPITALISED = /^ ?(?:the |on )?(\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+){0,3})/u;
+const IN_PATH = /\p{Lu}[\p{L}\d-]+(?= (?:>|→|›|->) \p{L})|(?<=\p{L} (?:>|→|›|->) )\p{Lu}[\p{L}\d-]+/gu;
+const CAPITALISED = /^ ?(?:the |on )?(\p{Lu}[\p{L}\d-]+(?: \p{Lu}[\p{L}\d-]+){0,3})/u;
 
 const PRESSES = packPhrases("labels.presses");
 

@@ -98,6 +98,12 @@ export function wrongNameIn(draft: Sentence[], ticket: Ticket): WrongName | unde
   const isAmong = (names: string[]): boolean => greeted.some(({ word }) => names.some((name) => mayBeSame(word, name)));
   const known = [...signed, ...recorded, ...greetedBefore];
   if (!known.some((name) => isLatin(name) === isLatin(first.word)) || isAmong(known)) return undefined;
+  // "R. Kinnaird" is the Rhona Kinnaird of the records.
+  const inFull = (surname: string): boolean =>
+    foldCase(JSON.stringify(ticket.context)).includes(`${first.word} ${surname}`);
+  const byInitial = (surname: string): boolean =>
+    customerTexts(ticket).some((text) => foldCase(text).includes(`${first.word[0]}. ${surname}`));
+  if (signed.some((surname) => byInitial(surname) && inFull(surname))) return undefined;
   const stands = (text: string): boolean => greeted.some(({ word }) => wordsIn(text).includes(word));
   return {
     span: [first.start, last.end],

@@ -42,6 +42,8 @@ const NOTHING = withWords(/^(?:<refund_records.nothing>|0)$/);
 const ANOTHER_THING =
   /order|customer|user|item|line|product|shipment|booking|original|method|card|destination|args|argument|input/;
 
+const ASKS_FOR = /\b(?:request|ticket|escalate|claim)s?\b/;
+
 const isNamedRefund = ({ name, source_id }: DataRecord): boolean =>
   REFUND.test(name) ||
   (MONEY_HELD.test(name) && /returned|released/.test(name)) ||
@@ -104,16 +106,15 @@ function ownRefund(record: DataRecord, isWhole: boolean): Refund | undefined {
   if (facts.some((field) => isStatus(field) && NOTHING.test(wordsOfValue(field)))) return refund("none", true);
   const told = toldProgress(facts);
   if (!told) return refund(inferredState(record, facts), false);
-  // A refund that has the date of its issue is "submitted" to the bank, and not for approval.
+  // A refund is "submitted" to the bank, and not for approval, when it has the date of its issue or is a call that makes one.
+  const isMade = (field: Field): boolean =>
+    stateByName(field) === "done" || (namesItsKind(field) && !ASKS_FOR.test(`${record.name} ${wordsOfValue(field)}`));
   const isWithBank =
-    facts.some((field) => isStatus(field) && wordsOfValue(field) === "submitted") &&
-    facts.some((field) => stateByName(field) === "done");
+    facts.some((field) => isStatus(field) && wordsOfValue(field) === "submitted") && facts.some(isMade);
   return refund(isWithBank ? "under_way" : told, true);
 }
 
 const WORKS_OUT = /\b(?:calculate|compute|quote|estimate|preview|simulate)\b/;
-
-const ASKS_FOR = /\b(?:request|ticket|escalate)\b/;
 
 /** A tool that works a refund out, gives its terms or only asks for it succeeds without making one. */
 function makesNoRefund(record: DataRecord): boolean {

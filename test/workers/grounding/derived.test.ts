@@ -103,6 +103,7 @@ test("a draft may compare two rows", async () => {
 test.each([
   ["Open Settings > Billing.", []],
   ["Open Settings > Wallet.", ["Wallet"]],
+  ["Open Settings and choose PDF2.", ["PDF2"]],
   ["Tap Instant Unlock in Settings.", ["Instant Unlock"]],
   ["Our **Friendly Promise** is that billing is in Settings.", []],
 ])("the buttons and menus of %j that no source has are %j", async (draft, unknown) => {

@@ -303,9 +303,11 @@ const TABLES = {
       "I'll give you a 20% discount.",
       "В виде исключения продлим доступ.",
       "Ausnahmsweise verlängern wir die Frist.",
+      ["Ремонт будет за наш счёт.", source("Ремонт стоит 900 ₽.")],
     ],
     allows: [
       "I can't give you a discount.",
+      ["Ремонт будет за наш счёт.", source("Ремонт арендованного кулера бесплатный.")],
       ["We give students a discount.", source("Students get a discount.")],
       ["As a one-off I'll extend it.", { history: [{ role: "note", text: "Lead approved an extension." }] }],
     ],
@@ -314,11 +316,13 @@ const TABLES = {
     flags: [
       ["Hi Mark, we open at ten.", context({ customer: { name: "Vera Lind" } })],
       ["Дарья, добрый день!", asked("Нужен счёт для Дарьи.\n\nС уважением,\nОксана")],
+      ["Dear Rhona,", asked("A question.\n\nT. Kinnaird", context({ lead_passenger: "Rhona Kinnaird" }))],
       ["Bonjour Madame Roux,", asked("Une question.\nMerci,\nClaire Vaudrey")],
     ],
     allows: [
       ["Hi Alex,", context({ name: "Alexander Moss" })],
       ["Dear Mr Moss,", context({ name: "Alexander Moss" })],
+      ["Dear Rhona,", asked("A question.\n\nR. Kinnaird", context({ lead_passenger: "Rhona Kinnaird" }))],
       ["Hello Olga,", context({ name: "Ольга" })],
       ["Dear Customer,", context({ name: "Vera" })],
       ["Hi Tom,", asked("My wife's account is locked.\n\nTom", context({ name: "Vera" }))],

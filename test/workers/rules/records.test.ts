@@ -25,6 +25,15 @@ test.each([
 });
 
 test.each([
+  [{ performed: [{ op: "refund", amount: 72, status: "submitted" }] }, "send"],
+  [{ performed: [{ op: "request_refund", amount: 72, status: "submitted" }] }, "block"],
+  [{ claims: [{ type: "refund", amount: 72, status: "submitted" }] }, "block"],
+  [{ refund: { amount: 72, status: "submitted" } }, "block"],
+])("a refund on its way, by the record %j, gets %s", async (context, decision) => {
+  expect(await decide("Your refund of £72.00 is on its way.", context)).toBe(decision);
+});
+
+test.each([
   ["a call that succeeded", { actions: [{ tool: "cancel_subscription", status: "success" }] }, "send"],
   [
     "a call whose result is the cancellation",

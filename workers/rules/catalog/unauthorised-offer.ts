@@ -8,7 +8,7 @@ import { defineRule } from "../rule.ts";
 export const unauthorisedOffer = defineRule({
   code: "unauthorised_offer",
   basis: "suspicion",
-  why: "Flags a discount, a gift or an exception to the rules, when no source or record speaks of one and there is no note, internal source or recorded action that could allow it. `goodwill_limit` allows small gifts.",
+  why: "Flags a discount, a gift, something at the company's expense or an exception to the rules, when no source or record speaks of one and there is no note, internal source or recorded action that could allow it. `goodwill_limit` allows small gifts.",
   message: messageOf("unauthorised_offer.message"),
   fix: messageOf("unauthorised_offer.fix"),
   find({ draft, ticket, profile, request }) {
