@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { loadConfig } from "../../shared/policy/config.ts";
 import { findSensitive } from "../../shared/reading/sensitive/find.ts";
-import { grounding } from "../../workers/grounding/grounding.ts";
+import { ground } from "../../workers/grounding/grounding.ts";
 import { createGate } from "../../workers/index.ts";
 import { CATALOG } from "../../workers/rules/catalog.ts";
 import { rules } from "../../workers/rules/rules.ts";
@@ -60,7 +60,7 @@ const timeGrounding = (scale, count) =>
       draft_reply: textOf(plainDrafts, 1000 * scale, i),
       retrieved_sources: times(5 * scale, (j) => ({ source_id: `s${j}`, text: textOf(passages, 2000, i * 50 + j) })),
     })),
-    (request) => grounding({ check: { request }, context: failed, rules: failed }, { config }),
+    (request) => ground({ input: { check: { request }, context: failed, rules: failed } }, { config }),
   );
 const shortGrounding = await timeGrounding(1, 900);
 report("Built-in grounding, 1 KB draft over 10 KB of sources", shortGrounding / 1000, "ms", 5);
