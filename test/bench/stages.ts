@@ -60,7 +60,7 @@ const timeGrounding = (scale, count) =>
       draft_reply: textOf(plainDrafts, 1000 * scale, i),
       retrieved_sources: times(5 * scale, (j) => ({ source_id: `s${j}`, text: textOf(passages, 2000, i * 50 + j) })),
     })),
-    (request) => ground({ input: { check: { request }, context: failed, rules: failed } }, { config }),
+    (request) => ground({ input: { check: { request, received_at: 0 }, context: failed } }, { config }),
   );
 const shortGrounding = await timeGrounding(1, 900);
 report("Built-in grounding, 1 KB draft over 10 KB of sources", shortGrounding / 1000, "ms", 5);
