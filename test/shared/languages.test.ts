@@ -26,7 +26,9 @@ test("every slot in the code has patterns, and every list of a pack is read", ()
   const patterns = new Set(PACKS.flatMap((pack) => Object.keys(pack.patterns)));
   const slots = Array.from(CODE.matchAll(/<([a-z_]+\.[a-z_\d]+)>/g), ([, name]) => name);
   expect(slots.filter((name) => !patterns.has(name))).toEqual([]);
-  expect([...patterns].filter((name) => !slots.includes(name) && !/^(?:month|weekday)\./.test(name))).toEqual([]);
+  // The code builds the names of some groups, such as the twelve months, in a loop.
+  const looped = Array.from(CODE.matchAll(/<([a-z_]+)\.\$\{/g), ([, group]) => group);
+  expect([...patterns].filter((name) => !slots.includes(name) && !looped.includes(name.split(".")[0]))).toEqual([]);
   expect(PACKS.flatMap((pack) => Object.keys(pack.phrases)).filter((name) => !CODE.includes(`"${name}"`))).toEqual([]);
 });
 
