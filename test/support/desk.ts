@@ -7,10 +7,13 @@ import { PASSWORD, signedIn } from "./review.ts";
 
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
+/** The wait for a page that has work to do before it answers, such as reading an upload. */
+const SLOW_PAGE = { timeout: 40_000 };
+
 /** What a person does with a page. */
 function handsOn(page, role) {
   const loading = async (act) => {
-    await Promise.all([page.waitForEvent("load", { timeout: 40_000 }), act()]);
+    await Promise.all([page.waitForEvent("load", SLOW_PAGE), act()]);
   };
   /** Presses keys, the last of which loads a page. */
   const go = (...keys) =>
@@ -30,7 +33,7 @@ function handsOn(page, role) {
         typeof file === "string" ? file : join(folderWith({ [file[0]]: file[1] }), file[0]),
       );
       await page.setInputFiles("[type=file]", chosen);
-      await loading(() => page.locator("form:has([type=file]) button").press("Enter"));
+      await loading(() => page.locator("form:has([type=file]) button").press("Enter", SLOW_PAGE));
     },
     async saved(name) {
       const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
