@@ -10,7 +10,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, gateway]
-          resources: { requests: { cpu: 250m, memory: 320Mi } }
+          resources: { requests: { cpu: 250m } }
           # Requests go on coming for a moment after the pod is told to stop.
           lifecycle: { preStop: { exec: { command: [sleep, "5"] } } }
 ---
@@ -25,7 +25,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, context]
-          resources: { requests: { cpu: 100m, memory: 320Mi } }
+          resources: { requests: { cpu: 100m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -38,7 +38,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, rules]
-          resources: { requests: { cpu: 250m, memory: 320Mi } }
+          resources: { requests: { cpu: 250m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -51,7 +51,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, scorer]
-          resources: { requests: { cpu: 100m, memory: 320Mi } }
+          resources: { requests: { cpu: 100m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -64,7 +64,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, grounding]
-          resources: { requests: { cpu: 250m, memory: 320Mi } }
+          resources: { requests: { cpu: 250m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -77,7 +77,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, aggregator]
-          resources: { requests: { cpu: 50m, memory: 320Mi } }
+          resources: { requests: { cpu: 50m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -90,7 +90,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, router]
-          resources: { requests: { cpu: 100m, memory: 320Mi } }
+          resources: { requests: { cpu: 100m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -103,7 +103,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, validator]
-          resources: { requests: { cpu: 50m, memory: 320Mi } }
+          resources: { requests: { cpu: 50m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -116,7 +116,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, delivery]
-          resources: { requests: { cpu: 50m, memory: 320Mi } }
+          resources: { requests: { cpu: 50m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -129,7 +129,7 @@ spec:
       containers:
         - name: draftgate
           args: [worker, sweeper]
-          resources: { requests: { cpu: 50m, memory: 320Mi } }
+          resources: { requests: { cpu: 50m } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -142,4 +142,4 @@ spec:
       containers:
         - name: draftgate
           args: [worker, archiver]
-          resources: { requests: { cpu: 50m, memory: 320Mi } }
+          resources: { requests: { cpu: 50m } }

@@ -38,6 +38,7 @@ spec:
             - secretRef: { name: draftgate }
           volumeMounts: [{ name: config, mountPath: /etc/draftgate, readOnly: true }]
           resources:
+            requests: { memory: 320Mi }
             # It leaves room for a command such as `draftgate doctor` beside the worker.
             limits: { memory: 1Gi }
           securityContext:
